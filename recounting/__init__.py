@@ -1,0 +1,1 @@
+"""From a detector and one analysis to the observations that prove a hit."""
