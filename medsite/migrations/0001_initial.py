@@ -133,7 +133,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('kind', models.CharField(choices=[('index', 'Index'), ('train', 'Train'), ('score', 'Score')], max_length=10)),
-                ('target', models.BigIntegerField(help_text='The file to index, the event to train or the version to score with')),
+                ('target', models.BigIntegerField(help_text='The file to index or the event to train; 0 for scoring new videos')),
                 ('options', models.JSONField(default=dict)),
                 ('state', models.CharField(choices=[('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed')], default='waiting', max_length=10)),
                 ('due', models.DateTimeField(default=django.utils.timezone.now, help_text="When it may start, or when a running job's lease ends")),
@@ -255,7 +255,6 @@ class Migration(migrations.Migration):
                 ('modified_ns', models.BigIntegerField()),
                 ('state', models.CharField(choices=[('waiting', 'Waiting'), ('indexed', 'Indexed'), ('failed', 'Failed'), ('offline', 'Offline')], db_index=True, default='waiting', max_length=10)),
                 ('error', models.TextField(blank=True)),
-                ('folder', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='files', to='medsite.folder')),
                 ('video', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='files', to='medsite.video')),
             ],
         ),

@@ -17,7 +17,7 @@ class Job(models.Model):
         FAILED = "failed"
 
     kind = models.CharField(max_length=10, choices=Kind)
-    target = models.BigIntegerField(help_text="The file to index, the event to train or the version to score with")
+    target = models.BigIntegerField(help_text="The file to index or the event to train; 0 for scoring new videos")
     options = models.JSONField(default=dict)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     due = models.DateTimeField(default=timezone.now, help_text="When it may start, or when a running job's lease ends")

@@ -1,6 +1,9 @@
 """Folders, their files, and the videos that those files hold."""
 
+import os
 import uuid
+from pathlib import Path
+from typing import Self
 
 from django.db import models
 
@@ -58,6 +61,13 @@ class Video(models.Model):
         return min(self.files.all(), key=lambda file: (file.state != VideoFile.State.INDEXED, file.pk), default=None)
 
 
+class VideoFiles(models.QuerySet["VideoFile"]):
+    def under(self, folder: Path) -> Self:
+        """The files in a folder or below it: one range of the path index, since "0" sorts right after "/"."""
+        stem = os.fsencode(folder).rstrip(b"/")
+        return self.filter(path__gt=stem + b"/", path__lt=stem + b"0")
+
+
 class VideoFile(models.Model):
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -67,12 +77,13 @@ class VideoFile(models.Model):
 
     path = PathField(unique=True)
     name = models.TextField(db_index=True, help_text="The last part of the path, readable")
-    folder = models.ForeignKey(Folder, models.CASCADE, null=True, related_name="files")
     video = models.ForeignKey(Video, models.CASCADE, null=True, related_name="files")
     size = models.BigIntegerField()
     modified_ns = models.BigIntegerField()
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     error = models.TextField(blank=True)
+
+    objects = VideoFiles.as_manager()
 
     def __str__(self) -> str:
         return readable(self.path)

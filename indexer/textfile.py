@@ -1,0 +1,27 @@
+"""Text files as editors and spreadsheets save them."""
+
+from pathlib import Path
+
+import charset_normalizer
+
+from indexer.errors import RecountError
+from indexer.names import readable
+
+MAX_BYTES = 100 * 2**20
+
+
+def decode(data: bytes, name: str) -> str:
+    if len(data) > MAX_BYTES:
+        raise RecountError(f"{name} is larger than {MAX_BYTES >> 20} MB, the limit for a text file.")
+    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if text is None:
+        raise RecountError(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
+    return str(text)
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return decode(file.read(MAX_BYTES + 1), readable(path))
+    except OSError as error:
+        raise RecountError(f"Cannot read {readable(path)}: {error.strerror}.") from error
