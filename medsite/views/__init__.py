@@ -1,0 +1,1 @@
+"""The pages. Each view checks a role, reads a form, calls an action and renders."""
