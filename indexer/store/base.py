@@ -1,0 +1,118 @@
+"""The store's interface. All that decides a result is here; a subclass only keeps records and matches terms."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from indexer import terms
+from indexer.analysis import CHANNELS, Analysis
+from indexer.store import postings, records
+from indexer.store.records import ConceptSequence, Record
+
+FORMAT = 1
+VIDEOS_A_BATCH = 200
+VIDEOS_A_COPY = 20  # whole analyses in memory at once; a ten-hour one is about 30 MB
+CANDIDATES = 1000
+
+Item = TypeVar("Item")
+Stored = tuple[str, str, dict[str, bytes]]
+"""A fingerprint, its head, and those of its parts that were asked for."""
+
+
+class Store(ABC):
+    """Analyses by fingerprint, safe to share between threads and processes.
+
+    A video is written whole or not at all, and can be read and found as soon as `put` returns.
+    """
+
+    def put(self, analyses: Iterable[Analysis]) -> None:
+        """Replaces all that is stored of each video, so pass analyses that hold every channel."""
+        for batch in batches(map(records.encode, analyses), VIDEOS_A_BATCH):
+            self._write(list({record.fingerprint: record for record in batch}.values()))
+
+    def get(self, fingerprints: Iterable[str], channels: Collection[str] = CHANNELS) -> dict[str, Analysis]:
+        """The known videos, in the order asked. Other channels are not read and are empty; `versions` is whole."""
+        found = {}
+        for batch in batches(dict.fromkeys(fingerprints), VIDEOS_A_BATCH):
+            decoded = {stored[0]: records.decode(*stored) for stored in self._read(batch, channels)}
+            found.update({fingerprint: decoded[fingerprint] for fingerprint in batch if fingerprint in decoded})
+        return found
+
+    def concept_sequence(self, fingerprint: str) -> ConceptSequence | None:
+        """What `find_concepts` knows of a video. None for a sound file or an unknown video."""
+        for _, _, parts in self._read([fingerprint], [records.CONCEPTS]):
+            if parts:
+                return records.decode_concepts(parts[records.CONCEPTS])
+        return None
+
+    def find_words(self, text: str, exact: bool = False, limit: int = CANDIDATES) -> list[str]:
+        """Videos in which any of the stems is said or shown, those with more and rarer ones first.
+
+        With `exact`, those that hold the very words, in a row. Ties go by fingerprint.
+        """
+        stems = terms.stems(text) if exact else terms.content_stems(text) or terms.stems(text)
+        weights = postings.word_weights(self.frequencies(stems), self.count())
+        return self._best(weights, postings.phrase(text) if exact else "", limit) if weights and limit > 0 else []
+
+    def find_concepts(self, names: Iterable[str], limit: int = CANDIDATES) -> list[str]:
+        """Videos with any of the concepts among a frame's strongest, those with higher peak scores first."""
+        weights = postings.concept_weights(names)
+        return self._best(weights, "", limit) if weights and limit > 0 else []
+
+    def frequencies(self, stems: Iterable[str]) -> dict[str, int]:
+        """In how many videos each stem is said or shown."""
+        asked = {stem: postings.word_term(stem) for stem in stems}
+        counts = self._count_terms(sorted(set(asked.values()))) if asked else {}
+        return {stem: counts.get(term, 0) for stem, term in asked.items()}
+
+    def rebuild(self) -> None:
+        """Writes every video again under today's vocabulary and tokeniser. Run it while nothing is being indexed."""
+        copy_store(self, self)
+
+    @abstractmethod
+    def delete(self, fingerprints: Iterable[str]) -> None: ...
+
+    @abstractmethod
+    def fingerprints(self) -> Iterator[str]:
+        """Every video, in order."""
+
+    @abstractmethod
+    def count(self) -> int: ...
+
+    @abstractmethod
+    def _write(self, batch: Sequence[Record]) -> None: ...
+
+    @abstractmethod
+    def _read(self, fingerprints: Sequence[str], parts: Collection[str]) -> Iterable[Stored]: ...
+
+    @abstractmethod
+    def _count_terms(self, asked: Sequence[str]) -> dict[str, int]: ...
+
+    @abstractmethod
+    def _best(self, weights: Mapping[str, int], phrase: str, limit: int) -> list[str]:
+        """Videos with any of the terms, and with `phrase` if there is one, by summed weight and then fingerprint."""
+
+
+def copy_store(
+    source: Store,
+    target: Store,
+    fingerprints: Iterable[str] | None = None,
+    on_progress: Callable[[int], object] | None = None,
+) -> int:
+    """Copies the given videos, or all, and returns how many. After an interruption, run it again."""
+    copied = 0
+    for batch in batches(source.fingerprints() if fingerprints is None else fingerprints, VIDEOS_A_COPY):
+        analyses = source.get(batch)
+        target.put(analyses.values())
+        copied += len(analyses)
+        if on_progress:
+            on_progress(copied)
+    return copied
+
+
+def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    """`itertools.batched`, which Python 3.11 lacks."""
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
