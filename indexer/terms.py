@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
 _TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:'{_LETTER}+)*)")
 # Accents, the optional vowel points of Hebrew and Arabic, soft hyphens and joiners: people type words without them.
 _OPTIONAL = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u0640\u064b-\u065f\u0670\u00ad\u200c\u200d]")
+_SPACE_IN_UNSPACED = re.compile(rf"(?<=[{_UNSPACED}\u3001\u3002]) (?=[{_UNSPACED}])")
 
 STOP_WORDS = frozenset(
     """a about after again all also am an and any are aren't as at be because been before being between both but by
@@ -24,6 +26,11 @@ STOP_WORDS = frozenset(
     we'll we're we've were what when where which while who whom why will with won't would yeah yes you you'll you're
     you've your yours yourself""".split()  # noqa: SIM905
 )
+
+
+def join(texts: Iterable[str]) -> str:
+    """Spoken words as running text, with spaces only in the scripts that use them."""
+    return _SPACE_IN_UNSPACED.sub("", " ".join(texts))
 
 
 def words(text: str) -> list[str]:
