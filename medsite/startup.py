@@ -1,0 +1,21 @@
+"""Brings the library's database up to this version, before anything else touches it."""
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from indexer.errors import RecountError
+from medsite.models import Library
+
+
+def open_library() -> None:
+    with FileLock(settings.DATA / "setup.lock"):
+        executor = MigrationExecutor(connection)
+        loader = executor.loader
+        if any(app == "medsite" for app, _ in loader.applied_migrations.keys() - loader.disk_migrations.keys()):
+            raise RecountError("This library was written by a newer version of Recount. Upgrade Recount to open it.")
+        if executor.migration_plan(loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
+        Library.current()
