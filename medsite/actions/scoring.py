@@ -1,0 +1,78 @@
+"""Keeping each event's scores in step with the library."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
+
+from detection.detector import Detector
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from medsite import analyses
+from medsite.actions.detectors import learned
+from medsite.batches import batches
+from medsite.jobs.lease import Progress
+from medsite.jobs.queue import enqueue
+from medsite.models import DetectorVersion, Event, Job, Library, Score, Video
+
+ALL_EVENTS = 0  # the scoring job's target
+REST_AFTER_FAILURE = timedelta(minutes=10)
+
+
+def probabilities(detectors: Sequence[Detector], videos: QuerySet[Video], progress: Progress) -> list[dict[int, float]]:
+    """Each detector's probability by video id. An analysis is read once for all of them."""
+    found: list[dict[int, float]] = [{} for _ in detectors]
+    total = videos.count()
+    for batch in analyses.stream(in_pages(videos)):
+        for detector, scores in zip(detectors, found, strict=True):
+            progress(min(len(found[0]) / max(total, 1), 1), "Scoring the library")
+            scores.update(zip(batch, detector.probabilities(list(batch.values())).tolist(), strict=True))
+    return found
+
+
+def in_pages(videos: QuerySet[Video]) -> Iterator[Video]:
+    """Without a cursor that stays open, which would pin SQLite's log while others write."""
+    last = 0
+    while page := list(videos.filter(pk__gt=last).order_by("pk")[:2000]):
+        yield from page
+        last = page[-1].pk
+
+
+def write_scores(version: DetectorVersion, scores: Mapping[int, float], revision: int) -> None:
+    """Call inside a transaction. Videos that were forgotten in the meantime are left out."""
+    for batch in batches(scores):
+        present = Video.objects.filter(pk__in=batch).values_list("pk", flat=True)
+        Score.objects.bulk_create(
+            [Score(version=version, video_id=pk, probability=scores[pk]) for pk in present],
+            update_conflicts=True,
+            unique_fields=["version", "video"],
+            update_fields=["probability"],
+        )
+    DetectorVersion.objects.filter(pk=version.pk).update(scored_revision=revision)
+
+
+def versions_behind() -> QuerySet[DetectorVersion]:
+    return DetectorVersion.objects.filter(
+        pk__in=Event.objects.values("detector"), scored_revision__lt=Library.current().revision
+    )
+
+
+def request_scoring() -> bool:
+    """Queue the scoring of new videos, if there are any and it is not under way."""
+    free = Q(state=Job.State.DONE) | Q(state=Job.State.FAILED, finished__lt=timezone.now() - REST_AFTER_FAILURE)
+    if needed := versions_behind().exists() and not Job.objects.filter(kind=Job.Kind.SCORE).exclude(free).exists():
+        enqueue(Job.Kind.SCORE, [ALL_EVENTS])
+    return needed
+
+
+def score_new_videos(_: int, progress: Progress) -> None:
+    """The scoring job: every event's detector, as it is, on the videos that it has not seen."""
+    revision = Library.current().revision
+    if not (versions := list(versions_behind())):
+        return
+    videos = Video.objects.filter(revision__gt=min(version.scored_revision for version in versions))
+    found = probabilities([learned(version).detector for version in versions], videos, progress)
+    for version, scores in zip(versions, found, strict=True):
+        with transaction.atomic():
+            if Event.objects.select_for_update().filter(detector=version).exists():
+                write_scores(version, scores, revision)
