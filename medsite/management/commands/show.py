@@ -1,0 +1,43 @@
+"""Print what indexing found in videos: their shots, speech and screen text."""
+
+import json
+from typing import Any
+
+from django.core.management import CommandParser
+
+from indexer import terms
+from indexer.analysis import Analysis
+from indexer.errors import RecountError
+from indexer.names import clock, readable
+from medsite import analyses
+from medsite.actions.finding import VideoFinder
+from medsite.exports.shapes import video_json
+from medsite.management.base import LibraryCommand
+from medsite.management.output import harmless
+from medsite.models import Video
+
+
+class Command(LibraryCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("names", nargs="+", metavar="VIDEO", help="a path or a unique file name")
+        parser.add_argument("--json", action="store_true", help="one line of JSON a video")
+
+    def handle(self, names: list[str], **options: Any) -> None:
+        for path, video_id in list(map(VideoFinder().find, names)):
+            video = Video.objects.get(pk=video_id)
+            if (analysis := analyses.load([video]).get(video_id)) is None:
+                raise RecountError(f"The store holds no analysis of {readable(path)}. Is it the store that indexed it?")
+            if options["json"]:
+                print(json.dumps({**video_json(video, analysis), "video": str(path)}))
+            else:
+                print("\n".join(map(harmless, [readable(path), *describe(analysis)])))
+
+
+def describe(analysis: Analysis) -> list[str]:
+    starts = [clock(start) for start, _ in analysis.picture.shots]
+    return [
+        f"  length  {clock(analysis.media.duration)}",
+        f"  shots   {' '.join(starts) or 'none'}",
+        f"  speech  {terms.join([word.text for word in analysis.speech]) or 'none'}",
+        *(f"  text    {clock(phrase.start)}-{clock(phrase.end)}  {phrase.text}" for phrase in analysis.text),
+    ]
