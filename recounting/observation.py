@@ -91,6 +91,11 @@ def _listed(items: Sequence[str]) -> str:
     return f"{', '.join(rest)} and {last}" if rest else last
 
 
+def importance_of(margin: float) -> float:
+    """A sum of word weights as a share: a half at half of an SVM's margin, and three quarters at all of it."""
+    return 1 - 4**-margin
+
+
 def covered_seconds(spans: Iterable[tuple[float, float]]) -> float:
     """The length of the union of spans: how long it takes to watch them all."""
     total, reached = 0.0, 0.0

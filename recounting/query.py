@@ -5,8 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from indexer.analysis import Analysis
-from recounting.observation import CONVINCING, Observation, Recounting
-from recounting.segments import informative_spans
+from indexer.concepts import concept_vectors
+from recounting.observation import CONVINCING, Recounting
+from recounting.screen_text import text_observations
+from recounting.speech import SAID_ONCE, speech_observations
+from recounting.visual import visual_observations
+
+QUERY_MARGIN = 2.0
+"""What all of a query's words weigh together, so that a quarter of them is convincing."""
 
 
 def recount_query(
@@ -16,8 +22,13 @@ def recount_query(
     vector: np.ndarray | None = None,
 ) -> Recounting:
     """Recount a search's hit from its (frames,) scores in [0, 1], its words' stems with weights, and its vector."""
-    visual = [
-        Observation("visual", span.start, span.end, "", span.score, span.score, analysis.picture.times[span.frame])
-        for span in informative_spans(analysis.picture, frame_scores)
+    total = sum((keywords or {}).values())
+    margins = {stem: QUERY_MARGIN * weight / total for stem, weight in (keywords or {}).items() if weight}
+    found = [
+        *speech_observations(analysis, {stem: m / SAID_ONCE for stem, m in margins.items()}, {}, repeats=True),
+        *text_observations(analysis, margins),
     ]
-    return Recounting.merge([each for each in visual if each.importance >= CONVINCING], visual)
+    if len(frame_scores):
+        relatedness = np.ones(len(concept_vectors())) if vector is None else concept_vectors() @ vector
+        found += visual_observations(analysis.picture, frame_scores, relatedness)
+    return Recounting.merge([each for each in found if each.importance >= CONVINCING], found)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from detection import detector
 from detection.kit import EventKit
 from indexer.analysis import Analysis
-from medsite.actions.training import learned
+from medsite.actions.detectors import learned
 from medsite.analyses import load
 from medsite.models import Event, Video
 from recounting import Curation, Observation, Recounter, Recounting
