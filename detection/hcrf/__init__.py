@@ -1,0 +1,1 @@
+"""Hidden conditional random fields over shot sequences (Shirahama, Grzegorzek and Uehara)."""
