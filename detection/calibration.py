@@ -1,0 +1,54 @@
+"""From a fused z-score to a probability and a threshold, whatever the video's length."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+PRIOR_SLOPE, SLOPE_DEVIATION = 2.0, 1.0
+PRIOR_MIDPOINT, MIDPOINT_DEVIATION = 2.5, 1.0  # the z-score at which the event is as likely as not
+SOFT_LOG_ODDS = 6.0  # log odds grow only slowly past this, so that the best hits never tie at 1
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Platt's sigmoid. The defaults serve until there are held-out positives."""
+
+    slope: float = PRIOR_SLOPE
+    midpoint: float = PRIOR_MIDPOINT
+
+    @classmethod
+    def fit(cls, z: np.ndarray, y: np.ndarray) -> "Calibration":
+        """The likeliest sigmoid for held-out scores, under a prior that keeps it finite when they separate."""
+        if not y.any() or y.all():
+            return cls()
+        from scipy.optimize import minimize
+
+        prior, deviations = np.array([PRIOR_SLOPE, PRIOR_MIDPOINT]), np.array([SLOPE_DEVIATION, MIDPOINT_DEVIATION])
+
+        def loss(parameters: np.ndarray) -> float:
+            log_odds = cls(*parameters).log_odds(z)
+            return (np.logaddexp(0, log_odds) - y * log_odds).sum() + (
+                ((parameters - prior) / deviations) ** 2
+            ).sum() / 2
+
+        return cls(*minimize(loss, prior, bounds=[(0.1, None), (None, None)]).x.tolist())
+
+    def log_odds(self, z: np.ndarray) -> np.ndarray:
+        return SOFT_LOG_ODDS * np.arcsinh(self.slope * (z - self.midpoint) / SOFT_LOG_ODDS)
+
+    def probabilities(self, z: np.ndarray) -> np.ndarray:
+        return 1 / (1 + np.exp(-self.log_odds(z)))
+
+
+def best_of(z: np.ndarray) -> float:
+    """One z-score for a video from those of its n clips: the best, discounted for having had n chances.
+
+    Phi(result) = Phi(max z)^n, so a video without the event scores alike at any length, and a clear clip loses little.
+    """
+    best = float(z.max())
+    if len(z) == 1:
+        return best
+    from scipy.special import log_ndtr, ndtri_exp
+
+    bounded = min(best, 30.0)  # further out, the tail is too small for a float
+    return float(ndtri_exp(len(z) * log_ndtr(bounded))) + best - bounded

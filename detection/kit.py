@@ -1,0 +1,58 @@
+"""An event as words: its name, and a description of any length."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from indexer.terms import content_stems
+
+HEADING = re.compile(
+    r"^\s*(event name|definition|explication|evidential description|scenes?|objects?/people|objects?|people"
+    r"|activities|audio)\s*:",
+    re.IGNORECASE | re.MULTILINE,
+)
+SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|[\u3002\uff01\uff1f]|\n\s*\n")
+PASSAGE_WORDS = 40  # the text model reads 64 tokens
+MAX_PASSAGES = 16  # each costs one run of the text model
+MAX_KEYWORDS = 100
+DESCRIPTION_WEIGHT = 0.6  # of its best keyword, beside a word of the name
+
+
+@dataclass(frozen=True)
+class EventKit:
+    """The description is free text. The headings of a TRECVID event kit are understood."""
+
+    name: str
+    description: str = ""
+
+    @cached_property
+    def keywords(self) -> dict[str, float]:
+        """The TF-IDF profile, {stem: weight in (0, 1]}. The name's words weigh 1.
+
+        A kit is one document, so a word's length stands in for its inverse document frequency: common words are short.
+        """
+        counts = Counter(content_stems(HEADING.sub(" ", self.description)))
+        weights = Counter({stem: math.log1p(count) * math.log1p(len(stem)) for stem, count in counts.items()})
+        best = weights.most_common(MAX_KEYWORDS)
+        described = {stem: DESCRIPTION_WEIGHT * weight / best[0][1] for stem, weight in best}
+        return described | dict.fromkeys(content_stems(self.name), 1.0)
+
+    @cached_property
+    def passages(self) -> list[str]:
+        """The parts of the description that say most of what can be seen, each short enough for the text model."""
+        headings_and_bodies = ["", *HEADING.split(self.description)]
+        passages = [
+            " ".join(words[first : first + PASSAGE_WORDS])
+            for heading, body in zip(headings_and_bodies[::2], headings_and_bodies[1::2], strict=True)
+            if heading.lower() != "audio"
+            for words in map(str.split, SENTENCE_END.split(body))
+            for first in range(0, len(words), PASSAGE_WORDS)
+        ]
+        telling = {passage: weight for passage in passages if (weight := self._weight(passage))}
+        return sorted(telling, key=lambda passage: -telling[passage])[:MAX_PASSAGES]
+
+    def _weight(self, passage: str) -> float:
+        stems = content_stems(passage)
+        return sum(self.keywords.get(stem, 0) for stem in dict.fromkeys(stems)) / math.sqrt(len(stems) or 1)
