@@ -1,0 +1,40 @@
+"""Near copies: the same footage encoded again. Hiding a distinct video is the worse error, so all must agree."""
+
+import numpy as np
+
+from detection.search.index import FrameIndex
+from detection.search.tokens import KINDS
+
+SAME_LENGTH = 0.25  # seconds: encoders pad and trim a few frames
+SAME_GIST = 0.96
+SAME_FRAME = 0.9
+SAME_WORDS = 0.7
+STILL = 0.97
+COMPARED_FRAMES = 64
+
+
+def likely_copies(index: FrameIndex, place: int, others: np.ndarray) -> np.ndarray:
+    """Those of `others` that have the same length, pictures and words as the video at `place`."""
+    others = others[np.abs(index.durations[others] - index.durations[place]) <= SAME_LENGTH]
+    others = others[index.means(others) @ index.means(np.array([place]))[0] >= SAME_GIST]
+    return np.array([o for o in others if _same_frames(index, place, o) and _same_words(index, place, o)], int)
+
+
+def _same_frames(index: FrameIndex, one: int, other: int) -> bool:
+    """Each one's frames have their like in the other at about the same time."""
+    for here, there in ((index.rows(one), index.rows(other)), (index.rows(other), index.rows(one))):
+        rows = np.unique(np.linspace(here.start, here.stop - 1, COMPARED_FRAMES).astype(int))
+        after = there.start + np.searchsorted(index.tables["times"][there], index.tables["times"][rows])
+        near = np.clip(after[:, None] + [-1, 0, 1], there.start, there.stop - 1)
+        if np.einsum("fd,fnd->fn", index.vectors(rows), index.vectors(near)).max(axis=1).min() < SAME_FRAME:
+            return False
+    return True
+
+
+def _same_words(index: FrameIndex, one: int, other: int) -> bool:
+    tokens, videos = index.tokens(np.array([one, other]))
+    for kind in ("speech", "text"):
+        first, second = (set(tokens["stem"][(tokens["kind"] == KINDS.index(kind)) & (videos == n)]) for n in (0, 1))
+        if len(first & second) < SAME_WORDS * len(first | second):
+            return False
+    return True

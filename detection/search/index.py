@@ -1,0 +1,146 @@
+"""A library's frames and words, laid out for scanning."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from detection.search import codes
+from detection.search.text import hubness
+from detection.search.tokens import TOKEN, term_hash
+from indexer.analysis import VECTOR_SIZE, Picture
+
+FORMAT = 1
+FORGOTTEN = -1  # the revision of a record that withdraws a video
+EXACT_FRAMES = 20_000  # up to here the vectors themselves are scanned, in less time than Numba takes to load
+
+RECORD = np.dtype([("id", "i8"), ("revision", "i8"), ("frames", "i8"), ("tokens", "i8"), ("duration", "f8")])
+TABLES = {
+    # A row for each time that a video was added, changed or forgotten. Its last one counts.
+    "records": RECORD,
+    "means": np.dtype(("f2", VECTOR_SIZE)),
+    # A row for each word, in the order of the records.
+    "tokens": TOKEN,
+    # The stems that people typed, which the store does not know of.
+    "typed_stems": np.dtype("u4"),
+    "typed_records": np.dtype("u4"),
+    # A row for each frame, in the order of the records.
+    "vectors": np.dtype(("f2", VECTOR_SIZE)),
+    "times": np.dtype("f4"),
+    "hubness": np.dtype("f4"),
+    "signs": np.dtype(("u8", codes.WORDS)),
+    "scales": np.dtype("f4"),
+    # A row for each block of frames.
+    "centres": np.dtype(("f4", VECTOR_SIZE)),
+}
+
+
+class Entry(NamedTuple):
+    """One video, as it goes into the index."""
+
+    id: int
+    revision: int
+    duration: float = 0.0
+    picture: Picture = Picture()
+    tokens: np.ndarray = np.empty(0, TOKEN)
+
+
+class FrameIndex:
+    """An unchanging view of the tables. Videos are known by their place in `ids`, which is sorted."""
+
+    def __init__(self, tables: Mapping[str, np.ndarray]) -> None:
+        self.tables = tables
+        records = tables["records"]
+        last = len(records) - 1 - np.unique(records["id"][::-1], return_index=True)[1]
+        self._records = last[records["revision"][last] != FORGOTTEN]
+        self._record_starts = np.cumsum(records["frames"]) - records["frames"]
+        self.ids, self.revisions, self.counts, self._token_counts, self.durations = (
+            records[name][self._records] for name in ("id", "revision", "frames", "tokens", "duration")
+        )
+        self.starts = self._record_starts[self._records]
+        self._token_starts = (np.cumsum(records["tokens"]) - records["tokens"])[self._records]
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry]) -> "FrameIndex":
+        """An index in memory."""
+        return cls(cls({name: np.empty(0, row) for name, row in TABLES.items()}).new_rows(entries))
+
+    def places(self, ids: Iterable[int]) -> np.ndarray:
+        """The places of those of the videos that are in the index, in the same order."""
+        asked = np.fromiter(ids, np.int64)
+        found = np.searchsorted(self.ids, asked)
+        return found[self.ids.take(found, mode="clip") == asked] if len(self.ids) else found[:0]
+
+    def rows(self, place: int) -> slice:
+        return slice(self.starts[place], self.starts[place] + self.counts[place])
+
+    def vectors(self, rows: np.ndarray | slice) -> np.ndarray:
+        return self.tables["vectors"][rows].astype(np.float32)
+
+    def means(self, places: np.ndarray) -> np.ndarray:
+        """(videos, 768): each one's mean frame at unit length, or zeros for a sound file."""
+        return self.tables["means"][self._records[places]].astype(np.float32)
+
+    def tokens(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The videos' tokens end to end, and the position in `places` of each token's video."""
+        counts = self._token_counts[places]
+        rows = np.repeat(self._token_starts[places] - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+        return self.tables["tokens"].take(rows), np.repeat(np.arange(len(places)), counts)
+
+    def typed(self, stem: str) -> np.ndarray:
+        """The places of the videos that have the stem in a file name, a note or a correction."""
+        records = self.tables["typed_records"][self.tables["typed_stems"] == term_hash(stem)]
+        places = np.searchsorted(self.ids, self.tables["records"]["id"][records])
+        return places[np.append(self._records, -1)[places] == records]
+
+    def estimate(self, query: np.ndarray) -> np.ndarray:
+        """Every row's product with the query: exact in a small library, and from the codes in a large one."""
+        if len(self.tables["vectors"]) <= EXACT_FRAMES:
+            return self.vectors(slice(None)) @ query
+        return codes.estimate(self.tables["signs"], self.tables["scales"], self.tables["centres"], query)
+
+    def peaks(self, values: np.ndarray) -> np.ndarray:
+        """Each video's greatest of one value a row, or -inf for a sound file."""
+        filled = self.tables["records"]["frames"] > 0
+        peaks = np.full(len(filled), -np.inf, np.float32)
+        peaks[filled] = np.maximum.reduceat(values, self._record_starts[filled])
+        return peaks[self._records]
+
+    def best_rows(self, places: np.ndarray, values: np.ndarray, most: int) -> np.ndarray:
+        """(videos, most): the rows of each video that have the greatest values, in time order, padded with -1."""
+        counts = self.counts[places]
+        rows = np.where(np.arange(most) < counts[:, None], self.starts[places, None] + np.arange(most), -1)
+        for long in np.flatnonzero(counts > most):
+            span = self.rows(places[long])
+            rows[long] = span.start + np.sort(np.argpartition(values[span], -most)[-most:])
+        return rows
+
+    def new_rows(self, entries: Sequence[Entry]) -> dict[str, np.ndarray]:
+        """What to append to each table, to add these videos or to replace their earlier records."""
+        frames = [entry.picture.vectors.astype(np.float16).astype(np.float32) for entry in entries]
+        vectors = np.concatenate([np.empty((0, VECTOR_SIZE), np.float32), *frames])
+        sums = np.array([each.sum(axis=0) for each in frames], np.float32).reshape(-1, VECTOR_SIZE)
+        records = [(e.id, e.revision, len(e.picture.times), len(e.tokens), e.duration) for e in entries]
+        typed = [np.unique(entry.tokens["stem"][entry.tokens["typed"]]) for entry in entries]
+        return {
+            "records": np.array(records, RECORD),
+            "means": sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12),
+            "tokens": np.concatenate([np.empty(0, TOKEN), *(entry.tokens for entry in entries)]),
+            "typed_stems": np.concatenate([np.empty(0, np.uint32), *typed]),
+            "typed_records": len(self.tables["records"]) + np.repeat(np.arange(len(typed)), list(map(len, typed))),
+            "vectors": vectors,
+            "times": np.concatenate([[], *(entry.picture.times for entry in entries)]),
+            "hubness": hubness(vectors),
+            **self._new_codes(vectors),
+        }
+
+    def _new_codes(self, vectors: np.ndarray) -> dict[str, np.ndarray]:
+        """A block's centre is the mean of the frames just before it, and of those that open it."""
+        first, old = len(self.tables["vectors"]), self.tables["centres"]
+        starts = range(len(old) * codes.BLOCK, first + len(vectors), codes.BLOCK)
+        recent = np.concatenate([self.vectors(slice(-codes.BLOCK, None)), vectors]) if starts else vectors
+        ends = [len(recent) - len(vectors) + start - first + codes.BLOCK for start in starts]
+        new = np.array([recent[:end][-codes.BLOCK :].mean(axis=0) for end in ends], np.float32).reshape(-1, VECTOR_SIZE)
+        centres = np.concatenate([old, new])[np.arange(first, first + len(vectors)) // codes.BLOCK]
+        signs, scales = codes.encode(vectors - centres)
+        return {"signs": signs, "scales": scales, "centres": new}

@@ -1,0 +1,63 @@
+"""What to look for in the picture, as a linear function of a frame that gives calibrated log odds."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from detection.search.index import FrameIndex
+from detection.search.text import HUB_SHARE, text_vector
+from indexer import terms
+from indexer.concepts import vocabulary
+
+TEXT_CUTOFF = 0.045
+TEXT_SCALE = 0.01
+EXAMPLE_CUTOFF = 0.75
+EXAMPLE_SCALE = 0.05
+
+
+class Probe(NamedTuple):
+    """log odds = frame . vector - hub_weight * hubness(frame) - bias"""
+
+    vector: np.ndarray
+    hub_weight: float
+    bias: float
+
+    def log_odds(self, index: FrameIndex, rows: np.ndarray | slice) -> np.ndarray:
+        return index.vectors(rows) @ self.vector - self.hub_weight * index.tables["hubness"][rows] - self.bias
+
+    def estimate(self, index: FrameIndex) -> np.ndarray:
+        """The log odds of every row, less a constant, and only roughly in a large library."""
+        estimates = index.estimate(self.vector)
+        estimates -= np.float32(self.hub_weight) * index.tables["hubness"]
+        return estimates
+
+
+def text_probe(text: str) -> Probe:
+    return Probe(text_vector(text) / TEXT_SCALE, HUB_SHARE / TEXT_SCALE, TEXT_CUTOFF / TEXT_SCALE)
+
+
+def example_probe(vector: np.ndarray) -> Probe:
+    return Probe(vector.astype(np.float32) / EXAMPLE_SCALE, 0.0, EXAMPLE_CUTOFF / EXAMPLE_SCALE)
+
+
+def blend(probes: Sequence[Probe]) -> Probe:
+    """The probe whose log odds are the mean of theirs."""
+    vectors, hub_weights, biases = zip(*probes, strict=True)
+    return Probe(np.mean(vectors, axis=0), float(np.mean(hub_weights)), float(np.mean(biases)))
+
+
+def probability(log_odds: np.ndarray) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -log_odds.astype(np.float64)))
+
+
+def named_concepts(text: str) -> list[str]:
+    """The concepts of the vocabulary all of whose words are in the text."""
+    stems = set(terms.content_stems(text))
+    return [name for name, its_stems in _concept_stems().items() if its_stems <= stems]
+
+
+@cache
+def _concept_stems() -> dict[str, set[str]]:
+    return {concept.name: set(terms.content_stems(concept.name)) or {""} for concept in vocabulary()}
