@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from indexer.analysis import Picture
+from indexer.analysis import Analysis, Picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,19 +14,21 @@ class ConceptSVM:
     bias: float
 
     @classmethod
-    def fit(cls, positives: np.ndarray, negatives: np.ndarray) -> "ConceptSVM":
-        """From two (videos, concepts) arrays of `video_response`s."""
+    def fit(cls, positives: np.ndarray, negatives: np.ndarray) -> "ConceptSVM | None":
+        """From two arrays of `video_responses`. There is no SVM without both."""
+        if not len(positives) or not len(negatives):
+            return None
         from sklearn.svm import LinearSVC
 
         truth = np.repeat([True, False], [len(positives), len(negatives)])
         svm = LinearSVC(class_weight="balanced", random_state=0).fit(np.vstack([positives, negatives]), truth)
         return cls(svm.coef_[0].astype(np.float32), float(svm.intercept_[0]))
 
-    def log_odds(self, responses: np.ndarray) -> np.ndarray:
-        """The argument of equation 2's logistic function, for (n, concepts) responses."""
-        return responses @ self.weights + self.bias
+    def log_odds(self, picture: Picture) -> np.ndarray:
+        """(frames,) scores. The SVM is linear, so their mean over a segment is its score of the pooled response."""
+        return picture.concepts @ self.weights + self.bias
 
 
-def video_response(pictures: Sequence[Picture]) -> np.ndarray:
-    """Equation 1 over the clips of a video: the (concepts,) mean response."""
-    return np.concatenate([picture.concepts for picture in pictures]).mean(axis=0)
+def video_responses(clips: Sequence[Analysis]) -> np.ndarray:
+    """Equation 1 over whole clips: (clips, concepts) mean responses."""
+    return np.array([clip.picture.concepts.mean(axis=0) for clip in clips])

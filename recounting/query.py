@@ -8,6 +8,7 @@ from indexer.analysis import Analysis
 from indexer.concepts import concept_vectors
 from recounting.observation import CONVINCING, Recounting
 from recounting.screen_text import text_observations
+from recounting.segments import log_odds_of
 from recounting.speech import SAID_ONCE, speech_observations
 from recounting.visual import visual_observations
 
@@ -30,5 +31,5 @@ def recount_query(
     ]
     if len(frame_scores):
         relatedness = np.ones(len(concept_vectors())) if vector is None else concept_vectors() @ vector
-        found += visual_observations(analysis.picture, frame_scores, relatedness)
+        found += visual_observations(analysis.picture, log_odds_of(frame_scores), relatedness)
     return Recounting.merge([each for each in found if each.importance >= CONVINCING], found)

@@ -1,33 +1,142 @@
 """What recounting learns for one event, and the recounting of a video with it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import compress
 
+import numpy as np
+
+from detection.clips import clips, excerpt
+from detection.detector import Detector
+from detection.examples import Example
+from detection.kit import EventKit
+from detection.search.text import text_vector
+from detection.vocabulary import concept_names
+from indexer import archive
 from indexer.analysis import Analysis
-from recounting.observation import Recounting
-from recounting.query import recount_query
+from indexer.concepts import PROMPT, concept_vectors
+from recounting.candidates import HeldOut, candidates
+from recounting.concept_svm import ConceptSVM, video_responses
+from recounting.observation import CONVINCING, Observation, Recounting, nearest_frame_time
+from recounting.screen_text import text_observations
+from recounting.segments import log_odds_of
+from recounting.speech import speech_observations
+from recounting.topic import Topic
+from recounting.visual import visual_observations
 from recounting.whitelist import Candidate, Curation
 
+KIND, FORMAT = "recounter", 1
+FOLDS = 3
+MOST_CLIPS = 300
+"""Of each class. More would slow training and barely move the weights."""
+FEWEST_OTHERS = 100
+"""Unlabelled videos that are not hits make the negatives up to this."""
+SVM_SHARE = 1.0
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Recounter:
-    detector: Any
-    candidates: tuple[Candidate, ...] = ()
-    speech_threshold: float = 0.5
+    detector: Detector
+    svm: ConceptSVM | None  # None until there are examples
+    relatedness: np.ndarray  # (concepts,) cosines with the event's name, which rank concepts until then
+    topic: Topic
+    candidates: tuple[Candidate, ...]
 
     @classmethod
     def train(
-        cls, detector: Any, kit: Any, examples: Sequence[Any], background: Sequence[Analysis] = ()
+        cls, detector: Detector, kit: EventKit, examples: Sequence[Example], background: Sequence[Analysis] = ()
     ) -> "Recounter":
-        return cls(detector)
+        """With no examples, the kit alone decides which concepts and words count."""
+        positives = [_best_clip(detector, example) for example in examples if example.positive][:MOST_CLIPS]
+        negatives = [_best_clip(detector, example) for example in examples if not example.positive][:MOST_CLIPS]
+        topic = Topic.learn(kit, detector.speech_weights, positives, negatives)
+
+        unlabelled = [clips(analysis)[0] for analysis in background[: max(0, FEWEST_OTHERS - len(negatives))]]
+        misses = detector.probabilities(unlabelled) < detector.threshold
+        others = [*negatives, *compress(unlabelled, misses)]
+        positives, others = ([clip for clip in side if len(clip.picture.times)] for side in (positives, others))
+        relatedness = concept_vectors() @ text_vector(PROMPT.format(kit.name))
+        rest = video_responses(others if positives else [])
+        svm = ConceptSVM.fit(video_responses(positives), rest)
+        held_out = list(_held_out(detector, positives, rest, relatedness))
+        return cls(
+            detector, svm, relatedness, topic, candidates(held_out, svm.weights if svm else relatedness, relatedness)
+        )
 
     def recount(self, analysis: Analysis, curation: Curation | None = None) -> Recounting:
-        return recount_query(analysis, self.detector.frame_scores(analysis))
+        curation = curation or Curation()
+        visual = visual_observations(
+            analysis.picture,
+            _log_odds(self.detector, self.svm, analysis),
+            self.svm.weights if self.svm else self.relatedness,
+            curation.rulings([each.concept for each in self.candidates if each.proposed]),
+            curation.shown_as,
+        )
+        speech = speech_observations(analysis, self.topic.weights, self.topic.repairs)
+        threshold = self.speech_threshold if curation.speech_threshold is None else curation.speech_threshold
+        convincing = [
+            *(each for each in visual if each.importance >= CONVINCING),
+            *(each for each in speech if each.importance > threshold),
+            *text_observations(analysis, self.detector.kit.keywords, self.detector.text_posterior),
+            *self._sound(analysis),
+        ]
+        return Recounting.merge(convincing, visual or speech)
+
+    @property
+    def speech_threshold(self) -> float:
+        return self.topic.threshold
+
+    def _sound(self, analysis: Analysis) -> Iterator[Observation]:
+        """The seconds that scored highest, where the sound channel votes for the video."""
+        spans, scores = self.detector.sound_evidence(analysis)
+        if len(scores):
+            (start, end), score = spans[scores.argmax()].tolist(), float(scores.max())
+            time = nearest_frame_time(analysis.picture.times, (start + end) / 2)
+            yield Observation("sound", start, end, "sounds like the examples", score, score, time)
 
     def to_bytes(self) -> bytes:
-        return b""
+        """All but the detector."""
+        meta = {
+            "concepts": concept_names(),
+            "bias": self.svm.bias if self.svm else None,
+            "topic": asdict(self.topic),
+            "candidates": [asdict(each) for each in self.candidates],
+        }
+        arrays = {"relatedness": self.relatedness} | ({"weights": self.svm.weights} if self.svm else {})
+        return archive.pack(KIND, meta, arrays, FORMAT)
 
     @classmethod
-    def from_bytes(cls, data: bytes, detector: Any) -> "Recounter":
-        return cls(detector)
+    def from_bytes(cls, data: bytes, detector: Detector) -> "Recounter":
+        """A concept that has joined the vocabulary since training weighs nothing."""
+        meta, arrays = archive.unpack(KIND, data, FORMAT)
+        stored = {name: column for column, name in enumerate(meta["concepts"])}
+        columns = np.array([stored.get(name, -1) for name in concept_names()])
+        today = {name: array[columns] * (columns >= 0) for name, array in arrays.items()}
+        svm = ConceptSVM(today["weights"], meta["bias"]) if "weights" in today else None
+        found = (Candidate(**each | {"examples": tuple(map(tuple, each["examples"]))}) for each in meta["candidates"])
+        return cls(detector, svm, today["relatedness"], Topic(**meta["topic"]), tuple(found))
+
+
+def _best_clip(detector: Detector, example: Example) -> Analysis:
+    """The part of a long example that is most like the event, which its mean response would drown."""
+    parts = clips(excerpt(example.analysis, *example.span))
+    return parts[detector.clip_scores(parts).argmax()] if len(parts) > 1 else parts[0]
+
+
+def _log_odds(detector: Detector, svm: ConceptSVM | None, analysis: Analysis) -> np.ndarray:
+    """(frames,) scores, above 0 where a frame is enough to make its video a hit."""
+    log_odds = log_odds_of(detector.frame_scores(analysis)) - log_odds_of(detector.threshold)
+    return log_odds + SVM_SHARE * svm.log_odds(analysis.picture) if svm else log_odds
+
+
+def _held_out(
+    detector: Detector, positives: Sequence[Analysis], rest: np.ndarray, relatedness: np.ndarray
+) -> Iterator[HeldOut]:
+    """Each positive under an SVM that was trained without its video."""
+    videos = sorted({clip.fingerprint for clip in positives})
+    for fold in (set(videos[n::FOLDS]) for n in range(min(FOLDS, len(videos)))):
+        svm = ConceptSVM.fit(video_responses([clip for clip in positives if clip.fingerprint not in fold]), rest)
+        for clip in (clip for clip in positives if clip.fingerprint in fold):
+            yield HeldOut(
+                clip.fingerprint, clip.picture, _log_odds(detector, svm, clip), svm.weights if svm else relatedness
+            )

@@ -39,21 +39,29 @@ def pool(values: np.ndarray, pieces: np.ndarray, spans: np.ndarray) -> np.ndarra
     return (integral[:, 1] - integral[:, 0]) / np.maximum(spans[:, 1] - spans[:, 0], 1e-9)
 
 
-def informative_spans(picture: Picture, frame_scores: np.ndarray) -> list[Span]:
-    """At most four spans, best first, merged and without repeats. Only the first can be unconvincing."""
+def log_odds_of(probabilities: np.ndarray | float) -> np.ndarray:
+    bounded = np.clip(np.asarray(probabilities, float), 1e-6, 1 - 1e-6)
+    return np.log(bounded / (1 - bounded))
+
+
+def informative_spans(picture: Picture, log_odds: np.ndarray) -> list[Span]:
+    """At most four spans, best first, merged and without repeats. Only the first can be unconvincing.
+
+    A segment's score is equation 2: the logistic function of the (frames,) `log_odds`, pooled over it.
+    """
     if not len(picture.times):
         return []
     spans = segments(picture.shots)
     frames = np.searchsorted(picture.times, spans)
     # A segment in which no frame was looked at proves nothing.
     spans, frames = (each[frames[:, 0] < frames[:, 1]] for each in (spans, frames))
-    scores = pool(frame_scores, picture.pieces, spans)
+    scores = 1 / (1 + np.exp(-pool(log_odds, picture.pieces, spans)))
     kept: list[Span] = []
     for n in np.argsort(-scores, kind="stable")[: MOST_OF_A_TYPE**3]:
         if kept and (scores[n] < CONVINCING or len(kept) == MOST_OF_A_TYPE):
             break
         first, last = frames[n]
-        _keep(Span(*spans[n].tolist(), float(scores[n]), int(first + frame_scores[first:last].argmax())), kept, picture)
+        _keep(Span(*spans[n].tolist(), float(scores[n]), int(first + log_odds[first:last].argmax())), kept, picture)
     return kept
 
 

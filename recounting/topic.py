@@ -18,8 +18,6 @@ from recounting.speech import SAID_ONCE, speech_observations
 
 LOWEST_THRESHOLD = 0.3
 """Lets through the words of an event's name and the leading words of its kit, but not a kit's passing words."""
-FALSE_ALARMS = 0.05
-"""The share of other videos with speech that may have a speech observation."""
 CENTROID_WORDS = 8
 FIRST_VOWEL = re.compile(r"(?P<long>[aeiouy])(?=[^aeiouwy]e[sd]?$)|igh|[aeiouy]+w?")
 VOWEL_SPELLINGS = (
@@ -41,7 +39,7 @@ class Topic:
 
     @classmethod
     def learn(
-        cls, kit: EventKit, learned: Mapping[str, float], positives: Sequence[Analysis], others: Sequence[Analysis]
+        cls, kit: EventKit, learned: Mapping[str, float], positives: Sequence[Analysis], negatives: Sequence[Analysis]
     ) -> "Topic":
         """Join the speech SVM's `learned` weights with the kit's keywords, so that few examples or none will do."""
         spoken = (word.text for analysis in positives for word in analysis.speech)
@@ -53,13 +51,25 @@ class Topic:
             and is_noun_or_verb(spellings[term])
         }
         ranked = [spellings[term] for term in sorted(weights, key=lambda term: -weights[term])]
-        loudest = [
-            max((each.importance for each in speech_observations(analysis, weights, {})), default=0.0)
-            for analysis in others
-            if analysis.speech
-        ]
-        threshold = float(np.quantile(loudest or [0.0], 1 - FALSE_ALARMS, method="higher"))
-        return cls(weights, _repairs(kit, ranked), max(LOWEST_THRESHOLD, threshold))
+        return cls(weights, _repairs(kit, ranked), _threshold(weights, positives, negatives))
+
+
+def _threshold(weights: Mapping[str, float], positives: Sequence[Analysis], negatives: Sequence[Analysis]) -> float:
+    """The lowest importance that best parts the positives with speech from the negatives with speech."""
+    right, wrong = (
+        np.array(
+            [
+                max((each.importance for each in speech_observations(analysis, weights, {})), default=0.0)
+                for analysis in side
+                if analysis.speech
+            ]
+        )
+        for side in (positives, negatives)
+    )
+    if not len(right) or not len(wrong):
+        return LOWEST_THRESHOLD
+    levels = sorted({LOWEST_THRESHOLD, *wrong[wrong > LOWEST_THRESHOLD].tolist()})
+    return max(levels, key=lambda level: (right > level).mean() - (wrong > level).mean())
 
 
 def _spellings(texts: Iterable[str]) -> dict[str, str]:

@@ -15,14 +15,14 @@ UNNAMED = "a similar picture"
 
 def visual_observations(
     picture: Picture,
-    frame_scores: np.ndarray,
+    log_odds: np.ndarray,
     weights: np.ndarray,
     whitelist: Mapping[str, bool] | None = None,
     mapping: Mapping[str, str] | None = None,
 ) -> list[Observation]:
-    """At most four, best first, from (frames,) scores in [0, 1] and (concepts,) weights. The first may be weak."""
+    """At most four, best first, from (frames,) log odds and (concepts,) weights. The first may be weak."""
     observations: dict[str, Observation] = {}
-    for span in informative_spans(picture, frame_scores):
+    for span in informative_spans(picture, log_odds):
         names = select(*ranked_names(picture, span, weights), whitelist)
         concepts = [vocabulary()[name.concept].name for name in names]
         shown = tuple(

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from detection import detector
 from detection.kit import EventKit
 from indexer.analysis import Analysis
 from medsite.actions.detectors import learned
@@ -52,8 +51,10 @@ def recounter_of(event: Event) -> Recounter:
 
 @lru_cache(maxsize=32)
 def _untrained(name: str, description: str) -> Recounter:
+    from detection.training import train
+
     kit = EventKit(name, description)
-    return Recounter.train(detector.train(kit, []), kit, [])
+    return Recounter.train(train(kit, []), kit, [])
 
 
 def curation_of(event: Event) -> Curation:

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexer.analysis import VECTOR_SIZE, Picture
-from recounting.segments import LENGTH, LONGEST, STEP, informative_spans, pool, segments
+from recounting.segments import LENGTH, LONGEST, STEP, informative_spans, log_odds_of, pool, segments
 
 
 def tiling(edges):
@@ -19,7 +19,7 @@ def picture(cuts, pieces=None, views=None):
 
 
 def found(shown, scores):
-    return [(round(span.start, 2), round(span.end, 2)) for span in informative_spans(shown, np.array(scores))]
+    return [(round(span.start, 2), round(span.end, 2)) for span in informative_spans(shown, log_odds_of(scores))]
 
 
 def test_segments_have_the_papers_length_and_step_and_stop_at_cuts():
@@ -37,7 +37,7 @@ def test_one_good_shot_gives_one_span_trimmed_to_it():
 
 
 def test_overlapping_segments_merge():
-    assert found(picture([0, 3, 7, 9], pieces=[0, 3, 5, 7, 9]), [0, 0.9, 0.8, 0]) == [(3, 7)]
+    assert found(picture([0, 3, 7, 9], pieces=[0, 3, 5, 7, 9]), [0.1, 0.9, 0.8, 0.1]) == [(3, 7)]
 
 
 def test_a_view_that_comes_back_is_shown_once():
@@ -67,7 +67,7 @@ def test_spans_are_short_disjoint_inside_a_shot_and_hold_their_frame(pieces):
     assert (every[1:, 0] <= every[:-1, 1] + 1e-9).all()
     assert (np.diff(every[:, 0]) <= max(STEP, LENGTH) + 1e-5).all()
 
-    spans = sorted(informative_spans(shown, scores))
+    spans = sorted(informative_spans(shown, log_odds_of(scores)))
     assert 1 <= len(spans) <= 4
     for span, following in zip(spans, [*spans[1:], None], strict=True):
         assert span.start <= shown.times[span.frame] <= span.end <= span.start + LONGEST + 1e-5

@@ -1,0 +1,49 @@
+"""The whitelist's candidates (ISOMER 4.1.1): the concepts that are selected in held-out positives."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.analysis import Picture
+from indexer.concepts import vocabulary
+from recounting.naming import select
+from recounting.segments import informative_spans
+from recounting.visual import ranked_names
+from recounting.whitelist import Candidate
+
+MOST_CANDIDATES = 40
+THUMBNAILS = 3
+RECURRING = 2
+"""The paper picks by hand the concepts that belong to the event. One that recurs, and that the SVM favours, does."""
+RELATED = 8
+"""So do the concepts nearest to the event's name, whether or not an example shows them."""
+
+
+class HeldOut(NamedTuple):
+    """A positive, as a model that was not trained on it sees it."""
+
+    fingerprint: str
+    picture: Picture
+    log_odds: np.ndarray  # (frames,)
+    weights: np.ndarray  # (concepts,)
+
+
+def candidates(positives: Sequence[HeldOut], weights: np.ndarray, relatedness: np.ndarray) -> tuple[Candidate, ...]:
+    """The most often selected first. `weights` are the final SVM's, and `relatedness` is to the event's name."""
+    sightings: dict[int, dict[str, tuple[float, float]]] = defaultdict(dict)
+    for fingerprint, picture, log_odds, held_out_weights in positives:
+        for span in informative_spans(picture, log_odds):
+            for name in select(*ranked_names(picture, span, held_out_weights), None):
+                sighting = name.confidence, float(picture.times[span.frame])
+                sightings[name.concept][fingerprint] = max(sighting, sightings[name.concept].get(fingerprint, sighting))
+    found = []
+    related = set(np.argsort(-relatedness)[:RELATED].tolist())
+    for concept in sorted({*sightings, *related}, key=lambda n: (-len(sightings[n]), -weights[n], n)):
+        seen = sightings[concept]
+        clearest = sorted(seen, key=seen.__getitem__, reverse=True)[:THUMBNAILS]
+        proposed = concept in related or bool(len(seen) >= RECURRING and weights[concept] > 0)
+        examples = tuple((fingerprint, seen[fingerprint][1]) for fingerprint in clearest)
+        found.append(Candidate(vocabulary()[concept].name, len(seen), proposed, examples))
+    return tuple(each for rank, each in enumerate(found) if each.proposed or rank < MOST_CANDIDATES)
