@@ -18,8 +18,8 @@ def clips(analysis: Analysis) -> list[Analysis]:
     return [excerpt(analysis, *span) for span in tiles(*span_of(analysis))]
 
 
-def tiles(start: float, end: float) -> list[tuple[float, float]]:
-    count = max(1, math.ceil((end - start) / CLIP_SECONDS - 1e-9))
+def tiles(start: float, end: float, longest: float = CLIP_SECONDS) -> list[tuple[float, float]]:
+    count = max(1, math.ceil((end - start) / longest - 1e-9))
     return list(pairwise(np.linspace(start, end, count + 1).tolist()))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from detection import stored
 from detection.calibration import Calibration, best_of
 from detection.channels import CHANNELS
-from detection.clips import clips
+from detection.clips import clips, excerpt, span_of, tiles
 from detection.fusion import Fusion
 from detection.kit import EventKit
 from indexer.analysis import Analysis
@@ -89,16 +89,28 @@ class Detector:
 
     def sound_evidence(self, analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
         """(windows, 2) spans and their (windows,) scores in [0, 1]. Both are empty unless sound votes for the video."""
-        return np.empty((0, 2)), np.empty(0)
+        if "sound" not in self.channels:
+            return np.empty((0, 2)), np.empty(0)
+        column, sound, parts = list(self.channels).index("sound"), self.channels["sound"], clips(analysis)
+        alone = np.tile(self.fusion.centres, (len(parts), 1))
+        alone[:, column] = sound.scores(parts)
+        voting = [parts[i] for i in np.flatnonzero(self.fusion.fuse(alone) >= SOUND_VOTE)]
+        windows = [excerpt(part, *span) for part in voting for span in tiles(*span_of(part), SOUND_WINDOW)]
+        windows = [window for window in windows if len(window.sound.times)]
+        z = (sound.scores(windows) - self.fusion.centres[column]) / self.fusion.scales[column]
+        return np.array([span_of(window) for window in windows]).reshape(-1, 2), self.calibration.probabilities(z)
 
     @property
     def states(self) -> list[dict[str, Any]]:
         """Table 5 of hcrf.txt. It is empty until there are positives."""
-        return self.report.get("states", [])
+        return self.report["states"]
 
     def likeliest_states(self, analysis: Analysis) -> np.ndarray:
-        """(frames,) indices into `states`, or empty where there are none."""
-        return np.empty(0, int)
+        """(frames,) the number of each frame's hidden state, given the event. It is empty where there are no states."""
+        if "hcrf" not in self.channels or not len(analysis.picture.times):
+            return np.empty(0, int)
+        hcrf = self.channels["hcrf"]
+        return hcrf.model.likeliest_states(hcrf.sequence(analysis.picture))
 
     def _channel_scores(self, parts: Sequence[Analysis]) -> np.ndarray:
         scores = np.full((len(parts), len(self.channels)), np.nan)

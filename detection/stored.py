@@ -8,13 +8,18 @@ import numpy as np
 
 from indexer import archive
 
+ARRAYS = dict[str, np.ndarray]
+
 
 def flatten(record: Any, prefix: str = "") -> dict[str, Any]:
     """{dotted path: value} for every field."""
-    values = {}
+    types, values = get_type_hints(type(record)), {}
     for field in fields(record):
         value, path = getattr(record, field.name), prefix + field.name
-        values |= flatten(value, f"{path}.") if is_dataclass(value) else {path: value}
+        if types[field.name] == ARRAYS:
+            values |= {f"{path}.{name}": array for name, array in value.items()}
+        else:
+            values |= flatten(value, f"{path}.") if is_dataclass(value) else {path: value}
     return values
 
 
@@ -23,7 +28,10 @@ def restore(record_type: Any, values: Mapping[str, Any], prefix: str = "") -> An
     types, arguments = get_type_hints(record_type), {}
     for field in fields(record_type):
         kind, path = types[field.name], prefix + field.name
-        arguments[field.name] = restore(kind, values, f"{path}.") if is_dataclass(kind) else values[path]
+        if kind == ARRAYS:
+            arguments[field.name] = {key[len(path) + 1 :]: values[key] for key in values if key.startswith(f"{path}.")}
+        else:
+            arguments[field.name] = restore(kind, values, f"{path}.") if is_dataclass(kind) else values[path]
     return record_type(**arguments)
 
 

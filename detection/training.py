@@ -47,7 +47,8 @@ def train(
     progress(0, "Finding the event in the examples")
     lesson = _scouted(first_lesson(kit, examples, background, codebooks or {}, seed))
     detector, _ = _learn(lesson, channels, plain_fusion, progress)
-    return replace(detector, report=report.counts(examples, lesson) | detector.report)
+    states = detector.channels["hcrf"].states(lesson) if "hcrf" in detector.channels else []
+    return replace(detector, report=report.counts(examples, lesson) | detector.report | {"states": states})
 
 
 def _scouted(lesson: Lesson) -> Lesson:
@@ -88,7 +89,7 @@ def _learn(
     calibration = Calibration.fit(z[lesson.tests], y) if lesson.validates else Calibration()
     threshold = _threshold(y, z[lesson.tests]) if lesson.validates else 0.5
     figures = report.accuracy(lesson, calibration.probabilities(z), threshold)
-    figures |= {"channels": report.channels(lesson, names, held_out, fusion.weights), "states": []}
+    figures["channels"] = report.channels(lesson, names, held_out, fusion.weights)
     kept = [column for column, name in enumerate(names) if fusion.weights[column] or name in ALWAYS_KEPT]
     channels = {names[column]: fitted[names[column]][0] for column in kept}
     return Detector(lesson.kit, channels, fusion.only(kept), calibration, threshold, figures), z

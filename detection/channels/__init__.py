@@ -10,6 +10,7 @@ from detection.channels.keywords import KeywordChannel
 from detection.channels.linear import ConceptChannel, MotionChannel, SoundChannel, VectorChannel
 from detection.channels.name import NameChannel
 from detection.channels.screen_text import ScreenTextChannel
+from detection.channels.sequences import HCRFChannel
 from detection.channels.speech import SpeechChannel
 from detection.lesson import Lesson
 from indexer.analysis import Analysis
@@ -29,6 +30,7 @@ class Channel(Protocol):
 CHANNELS: dict[str, type[Channel]] = {
     "name": NameChannel,
     "keywords": KeywordChannel,
+    "hcrf": HCRFChannel,
     "vectors": VectorChannel,
     "concepts": ConceptChannel,
     "motion": MotionChannel,
