@@ -42,6 +42,7 @@ class Media:
     frame_rate: str = ""  # an exact fraction, such as "30000/1001"
     timecode: str = ""
     date: str = ""  # when it was shot, in ISO 8601
+    has_sound: bool = False
 
 
 @dataclass(frozen=True, eq=False)

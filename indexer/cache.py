@@ -3,7 +3,9 @@
 import os
 import shutil
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, wraps
 from pathlib import Path
 from typing import TypeVar
@@ -11,6 +13,8 @@ from typing import TypeVar
 from indexer.errors import Unavailable
 
 T = TypeVar("T")
+
+listener: ContextVar[Callable[[str], object] | None] = ContextVar("listener", default=None)
 
 
 def model_folder() -> Path:
@@ -31,6 +35,8 @@ def built(name: str, build: Callable[[Path], object]) -> Path:
 
     from filelock import FileLock
 
+    if report := listener.get():
+        report(f"Setting up {name}. This happens once, and may take a few minutes.")
     draft = folder.with_name(f".{name}.draft")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -49,6 +55,16 @@ def built(name: str, build: Callable[[Path], object]) -> Path:
             "RECOUNT_MODELS can name another folder."
         ) from error
     return folder
+
+
+@contextmanager
+def announcing(report: Callable[[str], object]) -> Iterator[None]:
+    """Within this, `report` gets a line for the user before anything is built."""
+    token = listener.set(report)
+    try:
+        yield
+    finally:
+        listener.reset(token)
 
 
 def download(repository: str, revision: str, file: str) -> Path:

@@ -82,7 +82,7 @@ def converted() -> Path:
 def text_session() -> "InferenceSession":
     path = converted() / "text_model.onnx"
     load_tokens(path.parent)
-    return open_session(path)
+    return open_session(path, unsigned=saturates())
 
 
 @once
@@ -95,14 +95,21 @@ def picture_session() -> "InferenceSession":
         session = open_session(built(f"{NAME}-float", write_float) / "vision_model.onnx", gpus)
         if session.get_providers()[0] in gpus:  # without its driver, a GPU build falls back to the CPU
             return session
-    return open_session(converted() / "vision_model.onnx")
+    return open_session(converted() / "vision_model.onnx", unsigned=saturates())
 
 
-def open_session(path: Path, gpus: Sequence[str] = ()) -> "InferenceSession":
+@once
+def saturates() -> bool:
+    """Whether signed 8-bit products overflow on this processor, as they do on x86 without VNNI."""
+    session = open_session(converted() / "largest_product.onnx")
+    return not np.allclose(session.run(None, {"x": np.ones((1, TOKENS, VECTOR_SIZE), np.float32)})[0], VECTOR_SIZE)
+
+
+def open_session(path: Path, gpus: Sequence[str] = (), unsigned: bool = False) -> "InferenceSession":
+    """Unsigned products never saturate, and take twice as long."""
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # one frame on each core is faster than all cores on each frame
-    # Without VNNI, signed 8-bit products saturate. On such processors only, this switches to unsigned ones.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    options.add_session_config_entry("session.x64quantprecision", str(int(unsigned)))
     return onnxruntime.InferenceSession(path, options, providers=[*gpus, "CPUExecutionProvider"])

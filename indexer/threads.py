@@ -4,7 +4,9 @@ import os
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -23,6 +25,12 @@ class Lane:
         self.pending.append(future := self.executor.submit(function, *arguments))
         return future
 
-    def drain(self) -> None:
+    def finish(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Waits for every call so far, and then makes a last one."""
         while self.pending:
             self.pending.popleft().result()
+        return function(*arguments)
+
+    def cancel(self) -> None:
+        for future in self.pending:
+            future.cancel()

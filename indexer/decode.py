@@ -1,0 +1,168 @@
+"""One pass of ffmpeg over a file, which yields its frames at several sizes and its sound, in order of time."""
+
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+from ffmpeg import merge_outputs, output
+
+from indexer import ffmpeg
+from indexer.errors import Unavailable
+from indexer.filters import watchable
+from indexer.probe import Streams, VideoTrack, fraction
+from indexer.threads import CORES
+
+SAMPLE_RATE = 16_000
+MAX_HOURS = 100  # a timestamp beyond this is corrupt
+LARGE_FRAME = 1280 * 720 * 0.9
+# Past this many, threads cost memory and gain little. Several videos are decoded at once as well.
+DECODER_THREADS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A size and rate at which frames are wanted. They come upright, as (height, width) or (height, width, 3).
+
+    A `sketch` is the file's own frames, up to `rate` a second, scaled roughly. Any other view has exactly `rate`
+    frames a second, each what a player shows at its time.
+    """
+
+    width: int
+    height: int
+    rate: int
+    pixel_format: str
+    sketch: bool = False
+
+
+class Decoder:
+    """Iterate over it for (view, time, frame) and, with `sound`, (None, time, mono samples with no gaps).
+
+    ffmpeg writes them all as raw tracks of one NUT stream, which carries their timestamps.
+    """
+
+    def __init__(self, path: Path, streams: Streams, views: Sequence[View], sound: bool) -> None:
+        self.path, self.streams, self.views = path, streams, views
+        self.reached = 0.0  # the end of the latest frame or sample
+        self.waiting = False  # whether the reader is waiting for ffmpeg
+        self.damaged = False
+        self.heard = 0  # samples so far
+        self.frame_length = float(1 / (fraction(streams.media.frame_rate) or 25))
+        self.complaints = tempfile.TemporaryFile()  # noqa: SIM115
+        arguments = ffmpeg.command(plan(path, streams, views, sound))
+        self.process = ffmpeg.start(arguments, stdout=subprocess.PIPE, stderr=self.complaints, bufsize=0)
+
+    def close(self) -> None:
+        with self.complaints, self.process:
+            self.process.kill()
+
+    def __iter__(self) -> Iterator[tuple[View | None, float, np.ndarray]]:
+        latest: dict[View, float] = {}
+        for number, time, data in self.packets():
+            if number == len(self.views):
+                yield from self.sound(time, np.frombuffer(data, np.float32))
+            elif time > latest.get(view := self.views[number], -1):
+                latest[view] = time
+                yield view, *self.frame(view, time, np.frombuffer(data, np.uint8))
+        self.check_exit(decoded=bool(latest or self.heard))
+
+    def packets(self) -> Iterator[tuple[int, float, Any]]:
+        self.waiting = True
+        options = {"probesize": "32", "max_probe_packets": "0", "fpsprobesize": "0"}
+        with (
+            suppress(av.FFmpegError),  # the stream broke off, and ffmpeg's exit says why
+            av.open(self.process.stdout, "r", "nut", options, buffer_size=1 << 16, metadata_errors="ignore") as nut,
+        ):
+            for packet in nut.demux():
+                if packet.pts is not None and packet.time_base and not packet.is_corrupt:
+                    time = float(packet.pts * packet.time_base)
+                    if time > MAX_HOURS * 3600:
+                        raise ffmpeg.unreadable(self.path, f"its timestamps pass the limit of {MAX_HOURS} hours")
+                    self.waiting = False
+                    yield packet.stream_index, time, packet
+                    self.waiting = True
+
+    def frame(self, view: View, time: float, data: np.ndarray) -> tuple[float, np.ndarray]:
+        self.reached = max(self.reached, time + self.frame_length)
+        if view.sketch:
+            return time, np.dstack(tuple(data.reshape(3, view.height, view.width)))
+        shape = (view.height, view.width) if view.pixel_format == "gray" else (view.height, view.width, 3)
+        return time + 1 / view.rate - 0.001, data.reshape(shape)  # the fps filter keeps each period's last frame
+
+    def sound(self, time: float, samples: np.ndarray) -> Iterator[tuple[None, float, np.ndarray]]:
+        """Silence fills a late start, and the gap where a broadcast changes its channels."""
+        gap = round(time * SAMPLE_RATE) - self.heard
+        lengths = np.diff([*range(0, gap, SAMPLE_RATE), gap]) if gap > SAMPLE_RATE / 50 else []
+        for block in [*(np.broadcast_to(np.float32(0), length) for length in lengths), np.nan_to_num(samples)]:
+            yield None, self.heard / SAMPLE_RATE, block
+            self.heard += len(block)
+        self.reached = max(self.reached, self.heard / SAMPLE_RATE)
+
+    def check_exit(self, decoded: bool) -> None:
+        """A damaged file counts for as much of it as decodes."""
+        status = self.process.wait()
+        self.waiting = False
+        self.complaints.seek(max(0, self.complaints.seek(0, 2) - 4096))
+        complaints = self.complaints.read()
+        self.damaged = bool(status or complaints)
+        if self.damaged or not decoded:
+            error = ffmpeg.failure(self.path, complaints, status)
+            if not decoded or status < 0 or isinstance(error, Unavailable):
+                raise error
+
+    def duration(self) -> float:
+        """The stated duration, unless decoding belies it. A sound file's is often a guess; a last frame may linger."""
+        stated = self.streams.media.duration
+        lingers = stated > self.reached and self.views and not self.damaged and self.streams.start < 1
+        return stated if stated and (abs(stated - self.reached) < 0.5 or lingers) else self.reached
+
+
+def plan(path: Path, streams: Streams, views: Sequence[View], sound: bool) -> Any:
+    source = ffmpeg.open_input(path, noautorotate=None, **shortcuts(streams))
+    tracks = []
+    if streams.video and views:
+        copies = source[str(streams.video.index)].split()
+        tracks = [view_filters(copies[number], streams.video, view) for number, view in enumerate(views)]
+    if streams.audio and sound:
+        samples = source[str(streams.audio.index)].filter("aresample", SAMPLE_RATE, **{"async": 1})
+        tracks.append(samples.filter("aformat", "flt", channel_layouts="mono").filter("asetnsamples", SAMPLE_RATE, p=0))
+    options = {"fps_mode": "passthrough", "enc_time_base:v": "1/90000", "max_interleave_delta": 4_000_000}
+    raw = output(*tracks, "pipe:", f="nut", vcodec="rawvideo", acodec="pcm_f32le", threads=1, write_index=0, **options)
+    # In MPEG streams, ffmpeg starts its clock with the first track in use, so both are always in use.
+    unused = [track for track, used in ((streams.video, views), (streams.audio, sound)) if track and not used]
+    if unused and streams.container.startswith("mpeg"):
+        raw = merge_outputs(raw, output(source[str(unused[0].index)], "-", f="null", c="copy"))
+    return raw.global_args("-filter_complex_threads", "1")
+
+
+def shortcuts(streams: Streams) -> dict[str, Any]:
+    """Decoding is most of the cost of a large video. Its frames are shrunk so far that deblocking makes no difference,
+    and at a normal rate those that no other frame refers to can go: they are never more than a few in a row."""
+    video = streams.video
+    if not video or video.width * video.height < LARGE_FRAME:
+        return {"threads": 1}
+    options = {"threads": min(CORES, DECODER_THREADS), "skip_loop_filter:v": "all"}
+    return options | ({"skip_frame:v": "noref"} if fraction(streams.media.frame_rate) > 20 else {})
+
+
+def view_filters(stream: Any, video: VideoTrack, view: View) -> Any:
+    """The frame is turned upright last, when it is small."""
+    width, height = (view.height, view.width) if video.transpose else (view.width, view.height)
+    if view.sketch:
+        stream = stream.filter("select", f"not(eq(floor(t*{view.rate}+0.01),floor(prev_selected_t*{view.rate}+0.01)))")
+        if video.width > 4 * width:
+            stream = stream.filter("scale", 2 * width, 2 * height, flags="neighbor").filter("format", "yuv420p")
+        stream = stream.filter("scale", width, height, flags="area", out_range="tv").filter("format", view.pixel_format)
+    else:
+        stream = stream.filter("fps", view.rate, round="down", eof_action="pass")
+        stream = watchable(stream, video, width, height, view.pixel_format)
+    if video.transpose:
+        stream = stream.filter("transpose", "cclock_flip")
+    if video.flip_across:
+        stream = stream.hflip()
+    return stream.vflip() if video.flip_down else stream
