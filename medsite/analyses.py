@@ -9,8 +9,8 @@ import numpy as np
 from django.conf import settings
 
 from indexer.analysis import CHANNELS, Analysis, Word
+from indexer.batches import batches
 from indexer.store import Store, open_store
-from medsite.batches import batches
 from medsite.models import Correction, Library, Video
 
 # A batch's concept scores take about 20 MB for each hour of video.

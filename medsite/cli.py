@@ -17,6 +17,8 @@ def main() -> None:
         print(overview())
         return
     os.environ["DJANGO_SETTINGS_MODULE"] = "medsite.settings"
+    # Recount spreads work over its own threads, and BLAS's idle ones would spin against them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     from django.core.management import execute_from_command_line
     from django.db import DatabaseError
@@ -30,9 +32,14 @@ def main() -> None:
     except BrokenPipeError:
         os._exit(141)  # a normal exit would try to flush the pipe again
     except DatabaseError as error:
-        sys.exit(f"Cannot use the library's database: {str(error).splitlines()[0]}")
+        sys.exit(database_fault(error))
     except (RecountError, OSError) as error:
         sys.exit(str(error))
+
+
+def database_fault(error: Exception) -> str:
+    cause = str(error).partition("\n")[0].rstrip(".")
+    return f"Cannot use the database: {cause}. Check RECOUNT_DATABASE_URL, its server and the disk."
 
 
 def overview() -> str:

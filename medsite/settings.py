@@ -12,6 +12,7 @@ env.prefix = "RECOUNT_"
 
 DATA = prepare(Path(env.str("DATA", default="") or platformdirs.user_data_dir("recount")))
 CACHE = DATA / "cache"
+MEDIA_CACHE_BYTES = env.float("CACHE_GB", default=10) * 1e9
 MEDIA_ROOT = Path(env.str("FILES", default="") or DATA / "files")
 SECRET_KEY = env.str("SECRET_KEY", default="") or secret_key(DATA)
 
@@ -45,5 +46,6 @@ INSTALLED_APPS = [
 AUTH_USER_MODEL = "medsite.User"
 TIME_ZONE = env.str("TIME_ZONE", default="UTC")
 USE_I18N = False
+LOG_LEVEL = env.str("LOG_LEVEL", default="INFO").upper()
 
 from medsite.web_settings import *  # noqa: E402, F403

@@ -2,7 +2,7 @@
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -12,10 +12,14 @@ from medsite.models import Library
 
 def open_library() -> None:
     with FileLock(settings.DATA / "setup.lock"):
-        executor = MigrationExecutor(connection)
-        loader = executor.loader
-        if any(app == "medsite" for app, _ in loader.applied_migrations.keys() - loader.disk_migrations.keys()):
-            raise RecountError("This library was written by a newer version of Recount. Upgrade Recount to open it.")
-        if executor.migration_plan(loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+        upgrade(DEFAULT_DB_ALIAS)
         Library.current()
+
+
+def upgrade(database: str) -> None:
+    executor = MigrationExecutor(connections[database])
+    loader = executor.loader
+    if any(app == "medsite" for app, _ in loader.applied_migrations.keys() - loader.disk_migrations.keys()):
+        raise RecountError("This library was written by a newer version of Recount. Upgrade Recount to open it.")
+    if executor.migration_plan(loader.graph.leaf_nodes()):
+        call_command("migrate", database=database, verbosity=0, skip_checks=True)

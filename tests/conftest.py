@@ -6,6 +6,7 @@ from medsite import analyses
 from medsite.jobs.delivery import celery_app
 from medsite.models import Library
 from tests.command_line import CommandLine
+from tests.servers import OpenSearch, PostgreSQL, Redis
 
 
 @pytest.fixture
@@ -23,3 +24,21 @@ def recount(tmp_path):
     """The `recount` command, in other processes, on an empty library."""
     with CommandLine(tmp_path / "library") as command_line:
         yield command_line
+
+
+@pytest.fixture(scope="session")
+def opensearch():
+    with OpenSearch() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with PostgreSQL() as server:
+        yield server

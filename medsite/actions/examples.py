@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
 from django.core.files.base import ContentFile
-from indexer.pipeline import VERSIONS
 
 from detection import fisher
 from detection.examples import Example
 from indexer.analysis import Analysis
+from indexer.batches import batches
+from indexer.pipeline import VERSIONS
 from medsite import analyses
-from medsite.batches import batches
 from medsite.models import Codebook, Video
 
 BACKGROUND_VIDEOS = 2000

@@ -11,14 +11,14 @@ from django.core.files.base import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet, Sum
-from indexer.files import is_video_name
 
 from indexer.analysis import CHANNELS
+from indexer.batches import batches
 from indexer.errors import RecountError
+from indexer.files import is_video_name
 from indexer.names import readable
 from medsite.actions.scanning import scan
 from medsite.analyses import store
-from medsite.batches import batches
 from medsite.jobs.delivery import announce
 from medsite.jobs.queue import enqueue
 from medsite.media.thumbnails import discard

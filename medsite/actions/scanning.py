@@ -5,11 +5,11 @@ from pathlib import Path
 
 from django.db import transaction
 from django.db.models import QuerySet
-from indexer.files import find_videos
-from indexer.pipeline import stale_channels
 
+from indexer.batches import batches
+from indexer.files import find_videos
 from indexer.names import readable
-from medsite.batches import batches
+from indexer.pipeline import stale_channels
 from medsite.models import VideoFile
 
 State = VideoFile.State

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 
-from detection.detector import Detector
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from detection.detector import Detector
+from indexer.batches import batches
 from medsite import analyses
 from medsite.actions.detectors import learned
-from medsite.batches import batches
 from medsite.jobs.lease import Progress
 from medsite.jobs.queue import enqueue
 from medsite.models import DetectorVersion, Event, Job, Library, Score, Video

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from medsite.batches import batches
+from indexer.batches import batches
 from medsite.models import Job
 
 LEASE = timedelta(seconds=15)

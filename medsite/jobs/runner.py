@@ -12,8 +12,9 @@ from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from indexer.batches import batches
 from indexer.errors import RecountError, Unavailable
-from medsite.batches import batches
+from medsite.analyses import store
 from medsite.jobs.lease import Interrupted, Lease
 from medsite.jobs.queue import claim
 from medsite.models import Job, VideoFile
@@ -64,16 +65,24 @@ def give_up(lease: Lease, reason: str) -> None:
 
 
 def run_now(kind: str, targets: Sequence[int], on_progress: Callable[[Job], None] = lambda job: None) -> Iterator[Job]:
-    """Do these targets' jobs in this process, yielding each as it ends. One that another process holds is awaited."""
+    """Do these targets' jobs in this process, and yield each when it ends. One that another process holds is awaited.
+
+    A job that meets a passing fault is yielded unfinished, with the fault as its message.
+    """
     stopping = threading.Event()
 
     def finish(job: Job) -> Job:
         with contextlib.closing(connection):
             while job.is_open and not stopping.is_set():
-                if claimed := claim(Job.objects.filter(pk=job.pk)):
-                    perform(claimed, stopping, on_progress)
-                else:
-                    stopping.wait(0.2)
+                try:
+                    if claimed := claim(Job.objects.filter(pk=job.pk)):
+                        perform(claimed, stopping, on_progress)
+                    else:
+                        stopping.wait(0.2)
+                except (Unavailable, OSError) as error:
+                    store().count()  # without the store no job can succeed, so its error ends them all
+                    job.message = str(error)
+                    break
                 job.refresh_from_db()
         return job
 

@@ -6,12 +6,14 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
+from medsite.actions.stores import check_store
 from medsite.startup import open_library
 
 
 class LibraryCommand(BaseCommand):
     """Its module's docstring is its help, and the library is ready before it runs."""
 
+    needs_analyses = True
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color")
@@ -21,8 +23,13 @@ class LibraryCommand(BaseCommand):
         self.help = sys.modules[self.__module__].__doc__ or ""
         return super().create_parser(prog_name, subcommand, **kwargs)
 
-    def execute(self, *args: Any, **options: Any) -> str | None:
+    def open(self) -> None:
         open_library()
+        if self.needs_analyses:
+            check_store()
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        self.open()
         return super().execute(*args, **options)
 
 

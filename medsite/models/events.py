@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils import timezone
 
 from medsite.models.accounts import User
 from medsite.models.library import Video
@@ -54,7 +55,7 @@ class DetectorVersion(models.Model):
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
     file = models.FileField(upload_to="detectors")
     threshold = models.FloatField(help_text="Below this probability a video is not a hit")
     report = models.JSONField(default=dict, help_text="Counts of examples, and cross-validated figures")

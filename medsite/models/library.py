@@ -3,9 +3,11 @@
 import os
 import uuid
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from django.db import models
+from django.db import models, transaction
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
 
 from indexer.names import readable
 from medsite.models.accounts import User
@@ -115,3 +117,11 @@ class Correction(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+@receiver([post_save, post_delete], sender=Note)
+@receiver([post_save, post_delete], sender=Correction)
+@transaction.atomic
+def mark_video_changed(instance: Note | Correction, **_: Any) -> None:
+    """Search and the events' scores follow a video's words by its revision."""
+    Video.objects.filter(pk=instance.video_id).update(revision=Library.next_revision())

@@ -11,6 +11,8 @@ from medsite.management.base import LibraryCommand
 
 
 class Command(LibraryCommand):
+    needs_analyses = False
+
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", metavar="NAME")
         parser.add_argument("--kit", type=Path, metavar="FILE", help="a text that describes the event, of any length")

@@ -10,6 +10,8 @@ from medsite.management.base import LibraryCommand
 
 
 class Command(LibraryCommand):
+    needs_analyses = False
+
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("events", nargs="*", metavar="EVENT", help="all events if none is named")
 

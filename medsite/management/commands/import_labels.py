@@ -16,6 +16,8 @@ from medsite.management.base import LibraryCommand
 
 
 class Command(LibraryCommand):
+    needs_analyses = False
+
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
-from indexer.pipeline import prepare_models
 
+from indexer.pipeline import prepare_models
 from medsite import snapshot
 from medsite.actions.library import OPTIONAL_CHANNELS, add_paths
 from medsite.actions.scoring import ALL_EVENTS, versions_behind
-from medsite.analyses import store
+from medsite.actions.stores import mark_lost_analyses
 from medsite.jobs.queue import enqueue
 from medsite.management.bars import run_with_bar
 from medsite.management.base import LibraryCommand
@@ -22,6 +22,8 @@ from medsite.models import Job, Video
 
 
 class Command(LibraryCommand):
+    needs_analyses = False
+
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
         parser.add_argument(
@@ -33,13 +35,13 @@ class Command(LibraryCommand):
         )
 
     def handle(self, paths: list[Path], skip: list[str], **_: Any) -> None:
-        store()  # a server that is out of reach is reported before any work is queued
+        mark_lost_analyses()
         files = add_paths(paths, skip)
         if files:
             prepare_models(skip, report=lambda step: print(step, file=sys.stderr))
         failed = 0
         for job in run_with_bar(Job.Kind.INDEX, {file.pk: (file.name, file.size) for file in files}):
-            if job.state == Job.State.FAILED:
+            if job.state != Job.State.DONE:
                 failed += 1
                 print(harmless(job.message), file=sys.stderr)
         if versions_behind().exists():

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
-from indexer.pipeline import prepare_models
 
 from indexer.errors import RecountError
+from indexer.pipeline import prepare_models
 from medsite.actions.accounts import sign_in_link
 from medsite.actions.library import add_folder
-from medsite.analyses import store
+from medsite.actions.stores import mark_lost_analyses
 from medsite.jobs.worker import Worker
+from medsite.logs import start_logging
 from medsite.management.base import LibraryCommand
 from medsite.wsgi import create_server
 
@@ -28,7 +29,8 @@ class Command(LibraryCommand):
         parser.add_argument("--no-worker", action="store_true", help="leave the jobs to `recount worker`")
 
     def handle(self, folders: list[Path], host: str, port: int, no_worker: bool, **_: Any) -> None:
-        store()  # a server that is out of reach is reported now, not at the first search
+        start_logging()
+        mark_lost_analyses()
         for folder in folders:
             add_folder(folder)
         try:

@@ -26,7 +26,7 @@ class Command(LibraryCommand):
         failed = False
         for job in run_with_bar(Job.Kind.TRAIN, {pk: (event.name, 1) for pk, event in events.items()}):
             event = Event.objects.get(pk=job.target)
-            if job.state == Job.State.FAILED or event.detector is None:
+            if job.state != Job.State.DONE or event.detector is None:
                 failed = True
                 print(harmless(job.message), file=sys.stderr)
             else:
