@@ -7,7 +7,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from indexer.analysis import Descriptors
 
-VERSION = 1
 RATE = 16_000
 WINDOW, HOP, FFT = 400, 160, 512  # 25 ms, every 10 ms
 BANDS, COEFFICIENTS = 40, 13
