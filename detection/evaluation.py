@@ -12,7 +12,7 @@ EXACT_UP_TO = 16  # events; with more, the randomisation test draws as many swap
 
 def ranking(scores: Numbers, names: Sequence[str] | None = None) -> np.ndarray:
     """Indices, best first. As in trec_eval, a tie goes to the name that sorts last, or else to the later index."""
-    ties = np.arange(len(scores)) if names is None else np.array([trec_name(name) for name in names])
+    ties = np.arange(len(scores)) if names is None else np.array(names)
     return np.lexsort((ties, scores))[::-1]
 
 
@@ -43,11 +43,14 @@ def trec_name(name: str) -> str:
 
 
 def trec_run(method: str, scores: Mapping[str, Mapping[str, float]]) -> Iterator[str]:
-    """The lines of a run file, from each event's score for each video."""
+    """The lines of a run file, from each event's score for each video.
+
+    The score column counts down to 1, since trec_eval sorts by it in float32 and would tie probabilities near 1.
+    """
     for event, by_video in scores.items():
         videos, values = list(by_video), list(by_video.values())
         for rank, at in enumerate(ranking(values, videos), 1):
-            yield f"{trec_name(event)} Q0 {trec_name(videos[at])} {rank} {float(values[at])!r} {trec_name(method)}\n"
+            yield f"{trec_name(event)} Q0 {trec_name(videos[at])} {rank} {len(videos) + 1 - rank} {trec_name(method)}\n"
 
 
 def trec_qrels(truth: Mapping[str, Mapping[str, bool]]) -> Iterator[str]:

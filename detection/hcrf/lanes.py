@@ -84,6 +84,21 @@ def maximum(_: Any, a: Any, b: Any) -> Any:
     return _TYPE(_TYPE, _TYPE), lambda _, builder, __, ab: builder.select(builder.fcmp_ordered(">", *ab), *ab)
 
 
+@intrinsic
+def prefetch(_: Any, lanes: Any, row: Any, column: Any) -> Any:
+    """Ask for lanes[row, column] to be brought into the cache, without waiting for it."""
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        array = context.make_array(lanes)(context, builder, arguments[0])
+        address = cgutils.get_item_pointer(context, builder, lanes, array, arguments[1:])
+        for_reading, to_second_level, as_data = map(ir.IntType(32), (0, 2, 1))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[ir.IntType(32)] * 3])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(fetch, [address, for_reading, to_second_level, as_data])
+
+    return types.none(lanes, types.intp, types.intp), generate
+
+
 def _define(operation: Callable, instruction: str) -> None:
     @intrinsic
     def apply(_: Any, a: Any, b: Any) -> Any:
