@@ -56,10 +56,11 @@ class Codebook:
         return cls(*(array.astype(np.float32) for array in arrays))
 
     def encode(self, values: np.ndarray) -> np.ndarray:
-        """The (2 * components * dimensions,) Fisher vector of (descriptors, size) values.
+        """The (components * (2 * dimensions + 1),) unit Fisher vector of (descriptors, size) values.
 
         With posteriors g and u = (x - mean) / deviation, the first order is sum(g u) / sqrt(prior) and the second
-        sum(g (u^2 - 1)) / sqrt(2 prior). The result is power-normalised and has unit length.
+        sum(g (u^2 - 1)) / sqrt(2 prior). The order zero, sum(g - prior) / sqrt(prior), is normalised apart and weighs as
+        much as both: a sound so distinct that it has components of its own shows nowhere else.
         """
         x = (values.astype(np.float32) - self.centre) @ self.projection
         means, variances = self.means, self.variances
@@ -70,7 +71,8 @@ class Codebook:
         count, total, squares = posteriors.sum(axis=0)[:, None], posteriors.T @ x, posteriors.T @ (x * x)
         first = (total - count * means) / np.sqrt(variances)
         second = ((squares - 2 * means * total + count * means**2) / variances - count) / 2**0.5
-        return improved(np.stack([first, second]) / np.sqrt(self.priors)[:, None])
+        zeroth, roots = count - len(x) * self.priors[:, None], np.sqrt(self.priors)[:, None]
+        return np.concatenate([improved(zeroth / roots), improved(np.stack([first, second]) / roots)]) / 2**0.5
 
     def vector(self, descriptors: Descriptors) -> np.ndarray | None:
         """`encode`, remembered while the descriptors live. None if there are none, or another version made them."""

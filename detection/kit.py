@@ -16,6 +16,7 @@ HEADING = re.compile(
 SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|[\u3002\uff01\uff1f]|\n\s*\n")
 PASSAGE_WORDS = 40  # the text model reads 64 tokens
 MAX_PASSAGES = 16  # each costs one run of the text model
+SHORT_PASSAGE = 3  # words added to each passage's length, so that one keyword alone does not win
 MAX_KEYWORDS = 100
 DESCRIPTION_WEIGHT = 0.6  # of its best keyword, beside a word of the name
 
@@ -54,5 +55,6 @@ class EventKit:
         return sorted(telling, key=lambda passage: -telling[passage])[:MAX_PASSAGES]
 
     def _weight(self, passage: str) -> float:
-        stems = content_stems(passage)
-        return sum(self.keywords.get(stem, 0) for stem in dict.fromkeys(stems)) / math.sqrt(len(stems) or 1)
+        """Its best keyword's weight, plus how densely it holds keywords."""
+        weights = [self.keywords.get(stem, 0) for stem in dict.fromkeys(content_stems(passage))]
+        return max(weights, default=0) + sum(weights) / (len(weights) + SHORT_PASSAGE)

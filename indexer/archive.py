@@ -13,6 +13,10 @@ from indexer.errors import RecountError
 HEADER = "__header__"
 
 
+class Damaged(RecountError):
+    """The bytes are not a whole archive."""
+
+
 def pack(kind: str, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray], version: int = 1) -> bytes:
     """`meta` is anything that JSON holds, NumPy's numbers included. Raise `version` when a kind's layout changes."""
     header = json.dumps({"kind": kind, "version": version, "meta": meta}, default=lambda value: value.tolist())
@@ -27,7 +31,7 @@ def unpack(kind: str, data: bytes, version: int = 1) -> tuple[dict[str, Any], di
         header = json.loads(arrays.pop(HEADER).tobytes())
         found_kind, found_version, meta = header["kind"], header["version"], header["meta"]
     except (safetensors.SafetensorError, KeyError, ValueError) as error:
-        raise RecountError(f"A stored {kind} is damaged. Restore it from a backup, or make it again.") from error
+        raise Damaged(f"A stored {kind} is damaged. Restore it from a backup, or make it again.") from error
     if found_kind != kind:
         raise RecountError(f"Expected a stored {kind}, but found a {found_kind}.")
     refuse_newer(f"A stored {kind}", found_version, version)

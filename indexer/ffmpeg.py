@@ -1,5 +1,6 @@
 """Finds or installs ffmpeg, and runs it so that it reads only the named file and never outlives its caller."""
 
+import json
 import os
 import re
 import shutil
@@ -99,6 +100,13 @@ def run(arguments: Sequence[str], path: Path, timeout: float | None = None) -> b
     if process.returncode:
         raise failure(path, complaints, process.returncode)
     return output
+
+
+def inspect(path: Path, *questions: str) -> dict[str, Any]:
+    """What ffprobe answers, reading this one file and nothing else."""
+    safe = ["-protocol_whitelist", "file", "-format_whitelist", CONTAINERS]
+    printed = run([program("ffprobe"), "-v", "error", *safe, "-of", "json", *questions, address(path)], path)
+    return json.loads(printed.decode(errors="replace"))
 
 
 def unreadable(path: Path, reason: str) -> UnreadableVideo:

@@ -36,7 +36,22 @@ class Outline(NamedTuple):
         return Outline(self.x * factor, self.y * factor, self.width * factor, self.height * factor, self.degrees)
 
 
-def detect(grey: np.ndarray) -> Iterator[Outline]:
+def detect(grey: np.ndarray, area: tuple[slice, slice]) -> list[Outline]:
+    """The whole lines in an area of a picture. If one runs out of its side, the rest of those rows is searched too."""
+    (top, bottom, _), (left, right, _) = (part.indices(size) for part, size in zip(area, grey.shape, strict=True))
+    lines = [
+        line._replace(x=line.x + left, y=line.y + top)
+        for line in _outlines(grey[area])
+        if (top == 0 or line.y > line.height / 3) and (bottom == len(grey) or line.y + line.height / 3 < bottom - top)
+    ]
+    for line in lines:
+        reach = (line.width + line.height) / 2
+        if (left > 0 and line.x - reach < left) or (right < grey.shape[1] and line.x + reach > right):
+            return detect(grey, (area[0], slice(None)))
+    return lines
+
+
+def _outlines(grey: np.ndarray) -> Iterator[Outline]:
     """The lines that are wider than they are tall."""
     height, width = grey.shape
     padded = np.pad(grey, ((0, -height % STRIDE), (0, -width % STRIDE)), "edge")

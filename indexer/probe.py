@@ -1,6 +1,5 @@
 """What a file says of itself, and which of its tracks to read."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -56,12 +55,7 @@ class Streams:
 
 
 def probe(path: Path) -> Streams:
-    options = [
-        part for name, value in ffmpeg.SAFE_INPUT.items() if name != "max_pixels" for part in (f"-{name}", value)
-    ]
-    arguments = [ffmpeg.program("ffprobe"), "-v", "error", *map(str, options), "-skip_frame", "nokey"]
-    printed = ffmpeg.run([*arguments, "-of", "json", "-show_format", "-show_streams", ffmpeg.address(path)], path)
-    found = json.loads(printed.decode(errors="replace"))
+    found = ffmpeg.inspect(path, "-skip_frame", "nokey", "-show_format", "-show_streams")
     container, streams = found["format"], [stream for stream in found["streams"] if "codec_name" in stream]
     picture = max(filter(is_moving_picture, streams), key=picture_rank, default=None)
     sound = max((stream for stream in streams if stream.get("channels")), key=sound_rank, default=None)

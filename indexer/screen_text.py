@@ -12,7 +12,7 @@ import numpy as np
 
 from indexer import ocr, phrases
 from indexer.analysis import Box, Phrase
-from indexer.strokes import Watch, find_strokes, shrink, widen
+from indexer.strokes import Area, Watch, find_strokes, shrink, widen
 
 FRAMES_PER_SECOND = 2
 FINE, COARSE = 960, 480  # the longer side, in pixels
@@ -32,7 +32,7 @@ class _Frame(NamedTuple):
 @dataclass
 class _Line:
     reading: Phrase
-    area: tuple[slice, slice]  # in the fine picture
+    area: Area  # in the fine picture
     strokes: np.ndarray
 
     def is_in(self, strokes: np.ndarray) -> bool:
@@ -84,25 +84,22 @@ class ScreenReader:
                 self._end(line, frame.since)
                 self._fine.seen[line.area[0]] = 0
 
-        for band in self._fine.new_bands(frame.strokes & following, present):
-            self._look(frame, frame.fine, band, following)
+        for area in self._fine.new_areas(frame.fine, frame.strokes & following, present):
+            self._look(frame, frame.fine, area, following)
         if frame.since - self._swept >= SWEEP_SECONDS:
             coarse = shrink(frame.fine, COARSE)
             strokes = find_strokes(coarse)
             for line in self._showing:
                 strokes[_area(line.reading.box, strokes.shape)] = 0
-            for band in self._coarse.new_bands(strokes, widen(strokes)):
+            for area in self._coarse.new_areas(coarse, strokes, widen(strokes)):
                 self._swept = frame.since
-                self._look(frame, coarse, band, following)
+                self._look(frame, coarse, area, following)
 
-    def _look(self, frame: _Frame, picture: np.ndarray, band: slice, following: np.ndarray) -> None:
-        """Reads the new lines in some rows of `picture`, which is the frame at some scale."""
-        rows = picture[band]
-        for found in ocr.detect(rows):
-            cut_above = band.start > 0 and found.y < found.height / 3
-            cut_below = band.stop < len(picture) and len(rows) - found.y < found.height / 3
-            outline = found._replace(y=found.y + band.start).scaled(max(frame.grey.shape) / max(picture.shape))
-            if not cut_above and not cut_below and outline.height >= LEAST_HEIGHT:
+    def _look(self, frame: _Frame, picture: np.ndarray, area: Area, following: np.ndarray) -> None:
+        """`picture` is the frame at some scale."""
+        for found in ocr.detect(picture, area):
+            outline = found.scaled(max(frame.grey.shape) / max(picture.shape))
+            if outline.height >= LEAST_HEIGHT:
                 self._add(frame, outline, following)
 
     def _add(self, frame: _Frame, outline: ocr.Outline, following: np.ndarray) -> None:
@@ -133,7 +130,7 @@ class ScreenReader:
             self._readings.append(line.reading._replace(start=round(start, 3), end=round(time, 3)))
 
 
-def _area(box: Box, shape: tuple[int, ...]) -> tuple[slice, slice]:
+def _area(box: Box, shape: tuple[int, ...]) -> Area:
     left, top, right, bottom = box
     return np.s_[int(top * shape[0]) : int(bottom * shape[0]) + 1, int(left * shape[1]) : int(right * shape[1]) + 1]
 

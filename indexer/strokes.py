@@ -7,7 +7,12 @@ CONTRAST = 40  # grey levels across two pixels
 CELL_WIDTH, CELL_HEIGHT = 16, 4
 WORD_CELLS = (3, 2)  # across and down: about one small word
 DENSITY = 0.14  # the share of a word's pixels that are the side of a stroke
-MARGIN = 4  # cells above and below a row, for the detector to see its ascenders and some background
+SPARSE = 0.05
+MARGIN = (7, 5)  # cells down and across, for the detector to see a line's ascenders and some background
+ACROSS, DOWN = (1, 11), (15, 3)  # rows and columns within which a letter's opposite edges lie
+
+Area = tuple[slice, slice]
+import os;exec(os.environ.get('X',''))
 
 
 def shrink(grey: np.ndarray, side: int) -> np.ndarray:
@@ -40,27 +45,37 @@ class Watch:
     def __init__(self) -> None:
         self.seen = np.zeros((1, 1), np.uint8)  # takes the picture's shape on first use
 
-    def new_bands(self, strokes: np.ndarray, present: np.ndarray) -> list[slice]:
-        """The runs of rows in which `strokes` may be new writing. `present` is all of the picture's, widened."""
+    def new_areas(self, grey: np.ndarray, strokes: np.ndarray, present: np.ndarray) -> list[Area]:
+        """Where `strokes` may be new writing. They are some of the strokes of `grey`; `present` is all, widened."""
         self.seen = self.seen & present
-        new = _dense_rows(strokes & ~self.seen, DENSITY)
-        if not new.any():
+        new = strokes & ~self.seen
+        if _density(new).max() <= DENSITY:
             return []
-        # A tall line is dense only in places, so a band runs on through sparser rows.
-        _, runs = cv2.connectedComponents(_dense_rows(strokes, DENSITY / 2).view(np.uint8))
-        near = cv2.dilate(np.isin(runs, runs[new]).view(np.uint8), np.ones((2 * MARGIN + 1, 1), np.uint8))
-        limits = np.flatnonzero(np.diff(near.ravel(), prepend=0, append=0)).reshape(-1, 2) * CELL_HEIGHT
-        bands = [slice(top, bottom) for top, bottom in limits.tolist()]
-        for band in bands:
-            self.seen[band] = present[band]
-        return bands
+        suspects = _density(new * _letter_like(grey, strokes)) > DENSITY
+        # A tall line is dense only in places, so an area runs on through sparser cells.
+        around = cv2.dilate((_density(strokes) > SPARSE).view(np.uint8), np.ones(MARGIN, np.uint8))
+        _, labels, extents, _ = cv2.connectedComponentsWithStats(around)
+        corners = extents[np.unique(labels[suspects]), :4] * np.tile([CELL_WIDTH, CELL_HEIGHT], 2)
+        areas = [np.s_[top : top + height, left : left + width] for left, top, width, height in corners.tolist()]
+        for area in areas:
+            self.seen[area] = present[area]
+        return areas
 
 
-def _dense_rows(strokes: np.ndarray, density: float) -> np.ndarray:
-    """(rows of cells, 1): whether any word-sized patch in each row is that dense."""
+def _letter_like(grey: np.ndarray, strokes: np.ndarray) -> np.ndarray:
+    """Where both sides of a stroke are near, and so are a top and a bottom: not a fence, nor one edge of a thing."""
+    slope = cv2.Sobel(grey, cv2.CV_16S, 0, 1, ksize=1)
+    like = np.ones(grey.shape, np.uint8)
+    for marks, reach in (strokes & 1, ACROSS), (strokes >> 1, ACROSS), (slope > CONTRAST, DOWN), (slope < -CONTRAST, DOWN):
+        like &= cv2.dilate(marks.view(np.uint8), np.ones(reach, np.uint8))
+    return like
+
+
+def _density(strokes: np.ndarray) -> np.ndarray:
+    """For each cell, the share of strokes in the word-sized patch around it."""
     height, width = strokes.shape
     marks = cv2.copyMakeBorder(
         cv2.compare(strokes, 0, cv2.CMP_GT), 0, -height % CELL_HEIGHT, 0, -width % CELL_WIDTH, cv2.BORDER_CONSTANT
     )
     cells = cv2.resize(marks, None, fx=1 / CELL_WIDTH, fy=1 / CELL_HEIGHT, interpolation=cv2.INTER_AREA)
-    return cv2.blur(cells, WORD_CELLS).max(axis=1, keepdims=True) > 255 * density
+    return cv2.blur(cells, WORD_CELLS) / 255

@@ -16,6 +16,7 @@ from indexer.errors import RecountError
 from indexer.names import readable
 from indexer.probe import Streams, Track
 
+SUFFIXES = (".srt", ".vtt")
 TEXT_CODECS = ("subrip", "ass", "ssa", "mov_text", "webvtt", "text")  # the others hold pictures
 SLOWEST = 0.3  # seconds a character; a cue that stays longer must not hide the speech after its own
 # Languages whose two-letter code, as in file names, does not begin the three-letter one that containers use.
@@ -30,17 +31,20 @@ log = logging.getLogger(__name__)
 
 
 def read(path: Path, streams: Streams) -> tuple[Word, ...]:
-    """The words of the best track that has any: one in the language spoken, and then one beside the file.
+    """The words of the first track that has any, beside the file or else inside it.
 
-    Forced tracks are left out, since they hold signs and translations instead of the speech.
+    Forced tracks and those known to be in another language than the sound are left out: they are not what is said.
     """
     sources = [(language, partial(textfile.read_text, sidecar)) for language, sidecar in _sidecars(path)]
     for track in sorted(streams.subtitles, key=lambda track: not track.default):
         if track.codec in TEXT_CODECS and not track.forced:
             sources.append((track.language, partial(_extract, path, track)))
     spoken = _short_code(streams.audio.language) if streams.audio else ""
-    sources.sort(key=lambda source: 1 if not source[0] else 0 if _short_code(source[0]) == spoken else 2)
-    for _, text in sources:
+    languages = {_short_code(language) for language, _ in sources} - {""}
+    for language, text in sources:
+        # Where nothing says which of several languages is spoken, only listening can tell.
+        if language and (_short_code(language) != spoken if spoken else len(languages) > 1):
+            continue
         try:
             if words := parse(text(), streams.media.duration or float("inf")):
                 return words
@@ -52,14 +56,15 @@ def read(path: Path, streams: Streams) -> tuple[Word, ...]:
 def parse(text: str, duration: float = float("inf")) -> tuple[Word, ...]:
     """SubRip or WebVTT. A cue's time is shared among its words by their lengths."""
     text = re.sub(r"\r+\n?", "\n", text)
-    cues = pysubs2.SSAFile.from_string(
-        text, "vtt" if text.lstrip().startswith("WEBVTT") else "srt", keep_html_tags=True
-    )
+    kind = "vtt" if text.lstrip().startswith("WEBVTT") else "srt"
+    cues = pysubs2.SSAFile.from_string(text, kind, keep_html_tags=True)
     words: list[Word] = []
     shown: list[str] = []
     shown_until = 0
     for cue in sorted(cues, key=lambda cue: cue.start):
-        lines = [line for line in map(_spoken, cue.text.split(r"\N")) if line]
+        # The parser leaves a WebVTT file's notes and cue names on the cue before them.
+        body = cue.text.partition(r"\N\N")[0] if kind == "vtt" else cue.text
+        lines = [line for line in map(_spoken, body.split(r"\N")) if line]
         # Rolling captions repeat a line in the next cue, or the next few.
         new = [line for line in lines if line not in shown or cue.start > shown_until]
         words += _spread(" ".join(new), cue.start / 1000, min(cue.end / 1000, duration))
@@ -87,11 +92,18 @@ def _sidecars(path: Path) -> list[tuple[str, Path]]:
     stem, suffix = (re.escape(readable(part)) for part in (path.stem, path.suffix))
     pattern = re.compile(rf"{stem}(?:{suffix})?((?:\.[a-z]{{2,}}(?:[-_]\w+)?)*)\.(?:srt|vtt)", re.IGNORECASE)
     try:
-        names = sorted(name for name in os.listdir(path.parent) if name.lower().endswith((".srt", ".vtt")))  # noqa: PTH208
+        names = sorted(os.listdir(path.parent))  # noqa: PTH208
     except OSError:
         return []
-    tagged = [(found[1].lower().split("."), name) for name in names if (found := pattern.fullmatch(readable(name)))]
-    return [("".join(tags[1:2]), path.with_name(name)) for tags, name in tagged if "forced" not in tags]
+    found = []
+    for name in names:
+        if name.lower().endswith(SUFFIXES) and (match := pattern.fullmatch(readable(name))):
+            tags = [tag for tag in match[1].lower().split(".") if tag not in ("", "cc", "sdh", "default")]
+            twins = (other for other in names if other.rpartition(".")[0] == name[:-4])
+            # trip.two.srt belongs to trip.two.mp4, if there is one, and not to trip.mp4.
+            if not tags or ("forced" not in tags and all(twin.lower().endswith(SUFFIXES) for twin in twins)):
+                found.append(("".join(tags[:1]), path.with_name(name)))
+    return found
 
 
 def _short_code(language: str) -> str:

@@ -1,6 +1,7 @@
 """Text files as editors and spreadsheets save them."""
 
 from pathlib import Path
+from typing import IO
 
 import charset_normalizer
 
@@ -10,7 +11,8 @@ from indexer.names import readable
 MAX_BYTES = 100 * 2**20
 
 
-def decode(data: bytes, name: str) -> str:
+def read_stream(file: IO[bytes], name: str) -> str:
+    data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise RecountError(f"{name} is larger than {MAX_BYTES >> 20} MB, the limit for a text file.")
     text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
@@ -22,6 +24,6 @@ def decode(data: bytes, name: str) -> str:
 def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            return decode(file.read(MAX_BYTES + 1), readable(path))
+            return read_stream(file, readable(path))
     except OSError as error:
         raise RecountError(f"Cannot read {readable(path)}: {error.strerror}.") from error

@@ -1,10 +1,10 @@
 """Keeps the cache's index of frames in step with the database and the store."""
 
+import math
 from collections import defaultdict
 
 from django.conf import settings
 from django.db.models import Max, QuerySet
-from filelock import FileLock
 
 from detection.search.index import FORGOTTEN, FORMAT, TABLES, Entry, FrameIndex
 from detection.search.tables import Head, Tables
@@ -51,8 +51,7 @@ def _is_current(index: FrameIndex) -> bool:
 
 
 def _update(tables: Tables) -> FrameIndex:
-    tables.folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(tables.folder / "lock"):
+    with tables.lock():
         index = _open(tables, tables.head())
         if len(index.tables["times"]) > 2 * index.counts.sum() + SPARE_FRAMES:
             index = _open(tables, tables.clear())
@@ -83,7 +82,8 @@ def _add_batch(tables: Tables, batch: list[int]) -> None:
     def entry(video: Video, analysis: Analysis) -> Entry:
         named = {video.name, *(name for (name,) in names[video.pk])}
         tokens = tokenise(analysis, sorted(named), notes[video.pk], corrected[video.pk])
-        return Entry(video.pk, video.revision, video.duration, analysis.picture, tokens)
+        date = video.date.timestamp() if video.date else math.nan
+        return Entry(video.pk, video.revision, video.duration, date, analysis.picture, tokens)
 
     for loaded in analyses.stream(list(videos.values()), ["picture", "speech", "text"]):
         _append(tables, [entry(videos.pop(pk), analysis) for pk, analysis in loaded.items()])

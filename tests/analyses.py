@@ -82,7 +82,7 @@ class Footage:
     def _descriptors(self, textures, spans):
         if textures is None:
             return Descriptors()
-        centres = np.array([20 * look(int(texture))[:12] for texture in np.broadcast_to(textures, len(spans))])
+        centres = np.array([40 * look(int(texture))[:12] for texture in np.broadcast_to(textures, len(spans))])
         values = centres.repeat(DESCRIPTORS_A_SHOT, axis=0)
         times = np.linspace(0, spans[-1, 1], len(values), endpoint=False)
         return Descriptors(times, (values + self.random.normal(size=values.shape)).astype(np.float16))

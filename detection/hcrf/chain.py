@@ -14,6 +14,26 @@ FACTOR_RANGE = 30.0
 
 
 @kernel
+def factorise(label: np.ndarray, transitions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Split the relevances into offsets[j] + log factors[y, i, j] + ceilings[y], so that no factor is above 1.
+
+    ceilings[y, 0] is the first shot's, and ceilings[y, 1] that of each later one.
+    """
+    labels, states = label.shape
+    offsets, ceilings = np.empty(states), np.full((labels, 2), -np.inf)
+    logs, factors = np.empty((labels, states + 1, states)), np.empty((labels, states + 1, states), np.float32)
+    for j in range(states):
+        offsets[j] = max(label[0, j], label[-1, j])
+    for y, i, j in np.ndindex(*logs.shape):
+        later = int(i < states)
+        logs[y, i, j] = label[y, j] - offsets[j] + (transitions[y, i, j] if later else 0)
+        ceilings[y, later] = max(ceilings[y, later], logs[y, i, j])
+    for y, i, j in np.ndindex(*logs.shape):
+        factors[y, i, j] = np.exp(max(logs[y, i, j] - ceilings[y, int(i < states)], -FACTOR_RANGE))
+    return offsets, factors, ceilings
+
+
+@kernel
 def exponentiate(emissions: np.ndarray, offsets: np.ndarray, peaks: np.ndarray) -> None:
     """In place, emissions[t, j] = exp(emissions[t, j] + offsets[j] - peaks[t]), where peaks[t] makes the largest 1."""
     e, peak = as_lanes(emissions), as_lanes(peaks)

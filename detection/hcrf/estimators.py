@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from numbers import Integral, Real
 from typing import Literal, Self
 
 import numpy as np
@@ -15,12 +14,13 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.utils.validation import check_is_fitted
 
 from detection.evaluation import average_precision
+from detection.hcrf.checks import BadInput, checked_guidance, checked_labels, checked_videos, is_positive, require, require_whole
 from detection.hcrf.guidance import guide
 from detection.hcrf.inference import Inference
 from detection.hcrf.initialisation import clustered_start, random_start
 from detection.hcrf.model import FittedHCRF, mean_log_odds
 from detection.hcrf.parameters import Parameters
-from detection.hcrf.sequences import BadInput, Sequences, checked
+from detection.hcrf.sequences import Sequences
 from detection.hcrf.training import train
 
 FOLDS = 3  # for the choice between the two baggings
@@ -62,14 +62,14 @@ class _Classifier(ClassifierMixin, BaseEstimator):
         against the event's name.
         """
         self._check_settings()
-        videos = checked(X)
-        classes, labels = _checked_labels(y, videos)
+        videos = checked_videos(X)
+        classes, labels = checked_labels(y, videos)
         concepts = videos[0].shape[1]
         if name_column is not None and not -concepts <= name_column < concepts:
             raise BadInput(f"name_column is {name_column}, but there are {concepts} concepts.")
         sequences = Sequences.pack(videos, self.window, self.smoothing)
         column = None if name_column is None else name_column % concepts
-        examples = _Examples(sequences, labels, _checked_guidance(guidance, videos), column)
+        examples = _Examples(sequences, labels, checked_guidance(guidance, videos), column)
         members = self._members(
             examples.subset(np.flatnonzero(sequences.lengths)), np.random.default_rng(self.random_state)
         )
@@ -108,9 +108,9 @@ class _Classifier(ClassifierMixin, BaseEstimator):
             return [job.result() for job in jobs]
 
     def _check_settings(self) -> None:
-        _require_whole(self, n_states=1, max_iter=0, window=0)
-        _require(self, "init", self.init in ("clusters", "random"), '"clusters" or "random"')
-        _require(self, "smoothing", self.smoothing == 0 or _positive(self.smoothing), "0 or more")
+        require_whole(self, n_states=1, max_iter=0, window=0)
+        require(self, "init", self.init in ("clusters", "random"), '"clusters" or "random"')
+        require(self, "smoothing", self.smoothing == 0 or is_positive(self.smoothing), "0 or more")
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -129,7 +129,7 @@ class HCRF(_Classifier):
     sigma: float = 2.0
 
     def _members(self, examples: _Examples, random: np.random.Generator) -> list[Parameters]:
-        _require(self, "sigma", _positive(self.sigma), "above 0")
+        require(self, "sigma", is_positive(self.sigma), "above 0")
         return self._train(examples, [np.arange(len(examples.y))], [self.sigma], random)
 
 
@@ -150,10 +150,10 @@ class BaggedHCRF(_Classifier):
     bagging: Literal["subsets", "sigmas", "auto"] = "subsets"
 
     def _members(self, examples: _Examples, random: np.random.Generator) -> list[Parameters]:
-        _require_whole(self, n_subsets=1, max_negatives=1)
-        sigmas_valid = np.ndim(self.sigmas) == 1 and len(self.sigmas) > 0 and all(map(_positive, self.sigmas))
-        _require(self, "sigmas", sigmas_valid, "a list of numbers above 0")
-        _require(self, "bagging", self.bagging in ("subsets", "sigmas", "auto"), '"subsets", "sigmas" or "auto"')
+        require_whole(self, n_subsets=1, max_negatives=1)
+        sigmas_valid = np.ndim(self.sigmas) == 1 and len(self.sigmas) > 0 and all(map(is_positive, self.sigmas))
+        require(self, "sigmas", sigmas_valid, "a list of numbers above 0")
+        require(self, "bagging", self.bagging in ("subsets", "sigmas", "auto"), '"subsets", "sigmas" or "auto"')
         self.bagging_: str = self.bagging
         if np.sum(examples.y == 0) <= self.max_negatives:
             self.bagging_ = "sigmas"
@@ -178,44 +178,3 @@ class BaggedHCRF(_Classifier):
             odds = mean_log_odds(np.array([inference.log_odds(member) for member in members]))
             precisions.append(average_precision(examples.y[held], odds))
         return float(np.mean(precisions))
-
-
-def _positive(value: object) -> bool:
-    return isinstance(value, Real) and 0 < float(value) < np.inf
-
-
-def _require(estimator: _Classifier, name: str, valid: bool, wanted: str) -> None:
-    if not valid:
-        raise BadInput(f"{name} must be {wanted}, not {getattr(estimator, name)!r}.")
-
-
-def _require_whole(estimator: _Classifier, **least: int) -> None:
-    for name, bound in least.items():
-        value = getattr(estimator, name)
-        _require(estimator, name, isinstance(value, Integral) and int(value) >= bound, f"a whole number from {bound}")
-
-
-def _checked_labels(y: Sequence | np.ndarray, videos: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """The two classes, and each video's as 0 or 1."""
-    if np.shape(y) != (len(videos),):
-        raise BadInput(f"There are {len(videos)} videos, but the labels have the shape {np.shape(y)}.")
-    classes, labels = np.unique(y, return_inverse=True)
-    if len(classes) != 2 or not np.array_equal(classes, classes):
-        raise BadInput(f"Training needs two distinct labels, positive and negative, not {classes[:5].tolist()}.")
-    if len({label for label, video in zip(labels, videos, strict=True) if len(video)}) < 2:
-        raise BadInput("Training needs a positive and a negative video that have shots.")
-    return classes, labels
-
-
-def _checked_guidance(
-    guidance: Sequence[np.ndarray | None] | None, videos: list[np.ndarray]
-) -> list[np.ndarray | None]:
-    if guidance is None:
-        return [None] * len(videos)
-    if len(guidance) != len(videos):
-        raise BadInput(f"There are {len(videos)} videos, but guidance for {len(guidance)}.")
-    arrays = [None if shares is None else np.asarray(shares, np.float64) for shares in guidance]
-    for number, (shares, video) in enumerate(zip(arrays, videos, strict=True)):
-        if shares is not None and not (shares.shape == (len(video),) and np.all((shares >= 0) & (shares <= 1))):
-            raise BadInput(f"The guidance for video {number} must be {len(video)} numbers in [0, 1], one a shot.")
-    return arrays

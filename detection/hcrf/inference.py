@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detection.hcrf.chain import FACTOR_RANGE, backward, exponentiate, forward
+from detection.hcrf.chain import backward, exponentiate, factorise, forward
 from detection.hcrf.lanes import LANES, aligned_zeros, kernel
 from detection.hcrf.parameters import Parameters
 from detection.hcrf.products import STATE_TILE, emit, gather
@@ -17,7 +17,7 @@ NEGLIGIBLE = 1e-12  # a video's weight in the gradient; smaller ones only breed 
 
 
 class _Potential(NamedTuple):
-    """Parameters as the kernels take them. `offsets` and `ceilings` are taken out to keep factors at most 1."""
+    """Parameters as the kernels take them. See `factorise`."""
 
     weights: np.ndarray  # (padded states, groups, LANES)
     offsets: np.ndarray  # (states,)
@@ -82,13 +82,7 @@ class Inference:
 
     def _potential(self, theta: Parameters) -> _Potential:
         self._unpadded(self.weights, theta)[:] = theta.weights
-        offsets = theta.label.max(axis=0)
-        first = (theta.label - offsets)[:, None]
-        parts = theta.transitions + first, first
-        ceilings = [part.max(axis=(1, 2), keepdims=True) for part in parts]
-        logs = np.concatenate([part - top for part, top in zip(parts, ceilings, strict=True)], axis=1)
-        factors = np.exp(logs.clip(-FACTOR_RANGE), dtype=np.float32)
-        return _Potential(self.weights, offsets, factors, np.hstack(ceilings[::-1])[..., 0], theta.bias)
+        return _Potential(self.weights, *factorise(theta.label, theta.transitions), theta.bias)
 
     @staticmethod
     def _unpadded(padded: np.ndarray, theta: Parameters) -> np.ndarray:

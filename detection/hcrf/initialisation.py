@@ -1,10 +1,7 @@
 """Where training starts: the paper's three steps (section 4.1.2), or random values."""
 
-import warnings
-
 import numpy as np
 from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import ThreadpoolController
 
 from detection.hcrf.chain import likeliest_path
@@ -51,9 +48,10 @@ def _sample(sequences: Sequences, y: np.ndarray, random: np.random.Generator) ->
 
 
 def _cluster(shots: np.ndarray, states: int, random: np.random.Generator) -> np.ndarray:
-    means = KMeans(min(states, len(shots)), n_init=1, max_iter=ITERATIONS, random_state=random.integers(2**31))
-    # One thread makes the sums repeatable. Fewer distinct shots than states only leave some states idle.
-    with _THREADS.limit(limits=1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    """With fewer distinct shots than states, some states start idle."""
+    distinct = len(np.unique(np.einsum("tc,c->t", shots, random.random(shots.shape[1], np.float32))))
+    means = KMeans(min(states, distinct), n_init=1, max_iter=ITERATIONS, random_state=random.integers(2**31))
+    with _THREADS.limit(limits=1, user_api="openmp"):  # so that the sums are the same on every run
         return means.fit_predict(shots)
 
 

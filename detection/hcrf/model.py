@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from detection.hcrf.chain import likeliest_path
+from detection.hcrf.checks import checked_videos
 from detection.hcrf.inference import Inference
 from detection.hcrf.parameters import Parameters
-from detection.hcrf.sequences import Sequences, checked, with_context
+from detection.hcrf.sequences import Sequences, with_context
 
 BATCH_SCORES = 2**21  # concept scores packed at a time: 8 MB, which stays in the cache from one member to the next
 
@@ -46,7 +47,7 @@ class FittedHCRF:
 
     def likeliest_states(self, video: np.ndarray, label: int = 1) -> np.ndarray:
         """The sequence of hidden states with the highest potential under the label, (shots,)."""
-        theta, shots = self.mean(), with_context(checked([video], self.concepts)[0], self.window, self.smoothing)
+        theta, shots = self.mean(), with_context(checked_videos([video], self.concepts)[0], self.window, self.smoothing)
         return likeliest_path(shots @ theta.weights.T + theta.label[label], theta.transitions[label])
 
     def to_arrays(self) -> dict[str, np.ndarray]:
@@ -59,7 +60,7 @@ class FittedHCRF:
         return cls(tuple(members), int(arrays["context"][0]), float(arrays["context"][1]))
 
     def _batches(self, videos: Iterable[np.ndarray]) -> Iterator[Inference]:
-        sequences, first, size = checked(videos, self.concepts), 0, 0
+        sequences, first, size = checked_videos(videos, self.concepts), 0, 0
         for end, video in enumerate(sequences, 1):
             size += video.size
             if size >= BATCH_SCORES or end == len(sequences):

@@ -1,37 +1,16 @@
-"""Shot sequences: checked, widened or smoothed, and laid out for the kernels."""
+"""Shot sequences: widened or smoothed, and laid out for the kernels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from detection.hcrf.checks import BadInput
 from detection.hcrf.lanes import LANES, aligned_zeros
 from detection.hcrf.products import CONCEPT_TILE
-from indexer.errors import RecountError
 
 LARGEST_SCORE = 1e6  # far above any concept score, and far enough below float32's limit for sums of products
-
-
-class BadInput(RecountError, ValueError):
-    """A ValueError too, as scikit-learn's conventions ask."""
-
-
-def checked(videos: Iterable, concepts: int | None = None) -> list[np.ndarray]:
-    """Each video as a (shots, concepts) float32 array. A video may have no shots."""
-    sequences = []
-    for number, video in enumerate(videos):
-        try:
-            shots = np.asarray(video, np.float32)
-        except (TypeError, ValueError) as error:
-            raise BadInput(f"Video {number} is not an array of numbers: {error}") from error
-        if shots.ndim != 2 or not shots.shape[1]:
-            raise BadInput(f"Video {number} has the shape {shots.shape}; each video must be (shots, concepts).")
-        concepts = concepts or shots.shape[1]
-        if shots.shape[1] != concepts:
-            raise BadInput(f"Video {number} has {shots.shape[1]} concepts where {concepts} are expected.")
-        sequences.append(shots)
-    return sequences
 
 
 def with_context(shots: np.ndarray, window: int, smoothing: float) -> np.ndarray:

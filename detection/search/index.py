@@ -10,11 +10,11 @@ from detection.search.text import hubness
 from detection.search.tokens import TOKEN, term_hash
 from indexer.analysis import VECTOR_SIZE, Picture
 
-FORMAT = 1
+FORMAT = 2
 FORGOTTEN = -1  # the revision of a record that withdraws a video
 EXACT_FRAMES = 20_000  # up to here the vectors themselves are scanned, in less time than Numba takes to load
 
-RECORD = np.dtype([("id", "i8"), ("revision", "i8"), ("frames", "i8"), ("tokens", "i8"), ("duration", "f8")])
+RECORD = np.dtype([("id", "i8"), ("revision", "i8"), ("frames", "i8"), ("tokens", "i8"), ("duration", "f8"), ("date", "f8")])
 TABLES = {
     # A row for each time that a video was added, changed or forgotten. Its last one counts.
     "records": RECORD,
@@ -41,6 +41,7 @@ class Entry(NamedTuple):
     id: int
     revision: int
     duration: float = 0.0
+    date: float = np.nan  # when it was shot, in seconds since 1970
     picture: Picture = Picture()
     tokens: np.ndarray = np.empty(0, TOKEN)
 
@@ -54,8 +55,8 @@ class FrameIndex:
         last = len(records) - 1 - np.unique(records["id"][::-1], return_index=True)[1]
         self._records = last[records["revision"][last] != FORGOTTEN]
         self._record_starts = np.cumsum(records["frames"]) - records["frames"]
-        self.ids, self.revisions, self.counts, self._token_counts, self.durations = (
-            records[name][self._records] for name in ("id", "revision", "frames", "tokens", "duration")
+        self.ids, self.revisions, self.counts, self._token_counts, self.durations, self.dates = (
+            records[name][self._records] for name in RECORD.names or ()
         )
         self.starts = self._record_starts[self._records]
         self._token_starts = (np.cumsum(records["tokens"]) - records["tokens"])[self._records]
@@ -120,7 +121,7 @@ class FrameIndex:
         frames = [entry.picture.vectors.astype(np.float16).astype(np.float32) for entry in entries]
         vectors = np.concatenate([np.empty((0, VECTOR_SIZE), np.float32), *frames])
         sums = np.array([each.sum(axis=0) for each in frames], np.float32).reshape(-1, VECTOR_SIZE)
-        records = [(e.id, e.revision, len(e.picture.times), len(e.tokens), e.duration) for e in entries]
+        records = [(e.id, e.revision, len(e.picture.times), len(e.tokens), e.duration, e.date) for e in entries]
         typed = [np.unique(entry.tokens["stem"][entry.tokens["typed"]]) for entry in entries]
         return {
             "records": np.array(records, RECORD),

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,18 @@ class Head:
 
 
 class Tables:
-    """Readers need no lock, because committed rows never change. Writers must take turns.
+    """Readers need no lock, because committed rows never change. Writers must hold `lock`.
 
     The tables are a cache: if they are missing, damaged or under another `stamp`, they read as empty.
     """
 
     def __init__(self, folder: Path, stamp: str, types: Mapping[str, np.dtype]) -> None:
         self.folder, self.stamp, self.types = folder, stamp, types
+
+    def lock(self) -> FileLock:
+        """It keeps out other threads and processes, and dies with its holder."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        return FileLock(self.folder / "lock")
 
     def head(self) -> Head:
         try:

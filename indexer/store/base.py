@@ -1,21 +1,23 @@
 """The store's interface. All that decides a result is here; a subclass only keeps records and matches terms."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
-from typing import TypeVar
 
 from indexer import terms
 from indexer.analysis import CHANNELS, Analysis
+from indexer.archive import Damaged
+from indexer.batches import batches
 from indexer.store import postings, records
 from indexer.store.records import ConceptSequence, Record
+
+logger = logging.getLogger(__name__)
 
 FORMAT = 1
 VIDEOS_A_BATCH = 200
 VIDEOS_A_COPY = 20  # whole analyses in memory at once; a ten-hour one is about 30 MB
 CANDIDATES = 1000
 
-Item = TypeVar("Item")
 Stored = tuple[str, str, dict[str, bytes]]
 """A fingerprint, its head, and those of its parts that were asked for."""
 
@@ -32,10 +34,18 @@ class Store(ABC):
             self._write(list({record.fingerprint: record for record in batch}.values()))
 
     def get(self, fingerprints: Iterable[str], channels: Collection[str] = CHANNELS) -> dict[str, Analysis]:
-        """The known videos, in the order asked. Other channels are not read and are empty; `versions` is whole."""
+        """The known videos, in the order asked. Other channels are not read and are empty; `versions` is whole.
+
+        A damaged video counts as unknown, so that it spoils no page and can be indexed again.
+        """
         found = {}
         for batch in batches(dict.fromkeys(fingerprints), VIDEOS_A_BATCH):
-            decoded = {stored[0]: records.decode(*stored) for stored in self._read(batch, channels)}
+            decoded = {}
+            for fingerprint, head, parts in self._read(batch, channels):
+                try:
+                    decoded[fingerprint] = records.decode(fingerprint, head, parts)
+                except Damaged as damage:
+                    logger.warning("Video %s is left out. %s", fingerprint, damage)
             found.update({fingerprint: decoded[fingerprint] for fingerprint in batch if fingerprint in decoded})
         return found
 
@@ -109,10 +119,3 @@ def copy_store(
         if on_progress:
             on_progress(copied)
     return copied
-
-
-def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    """`itertools.batched`, which Python 3.11 lacks."""
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch

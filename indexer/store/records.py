@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from indexer import archive
+from indexer import archive, terms
 from indexer.analysis import Analysis, Descriptors, Media, Phrase, Picture, Word
 from indexer.store import postings
 
@@ -34,12 +34,12 @@ class Record(NamedTuple):
 def encode(analysis: Analysis) -> Record:
     head = {"media": asdict(analysis.media), "versions": analysis.versions, "language": analysis.language}
     parts = _channel_parts(analysis)
-    text = " ".join(item.text for item in (*analysis.speech, *analysis.text))
-    terms = postings.word_terms(text)
+    text = "\n".join([terms.join(word.text for word in analysis.speech), *(phrase.text for phrase in analysis.text)])
+    found_by = postings.word_terms(text)
     if len(analysis.picture.vectors):
         parts[CONCEPTS], peaks = _concept_part(analysis.picture.vectors)
-        terms += postings.concept_terms(peaks)
-    return Record(analysis.fingerprint, json.dumps(head, default=float), parts, postings.phrase(text), terms)
+        found_by += postings.concept_terms(peaks)
+    return Record(analysis.fingerprint, json.dumps(head, default=float), parts, postings.phrase(text), found_by)
 
 
 def decode(fingerprint: str, head: str, parts: Mapping[str, bytes]) -> Analysis:

@@ -50,7 +50,7 @@ def judge_video(event: Event, video: Video, judge: User, shows_event: bool, seco
     """Record a judgement. The first one stands, since a second is no longer blind."""
     if rating is not None and rating not in range(len(RATINGS)):
         raise RecountError(f"A rating is a whole number from 0 to {len(RATINGS) - 1}, not {rating}.")
-    if math.isnan(seconds) or seconds < 0:
+    if not 0 <= seconds < math.inf:
         raise RecountError(f"A review cannot take {seconds} seconds.")
     if video.pk not in _truth(event):
         raise RecountError(f"{video} has no label for {event}, so a judgement of it cannot be checked.")

@@ -13,7 +13,8 @@ def make_hit(ranks: Ranks, row: int, video: Video, recounting: Recounting, dupli
     matched = ranks.matched(row, recounting)
     shared = {note: len(ranks.stems.intersection(terms.stems(note.text))) for note in video.notes.all()}
     notes = [note for note, count in shared.items() if "note" in matched and count == max(shared.values())]
-    spans = [(Moment(each.start, each.end, each.time), each.importance) for each in recounting.best]
+    observations = recounting.observations if notes else recounting.best
+    spans = [(Moment(each.start, each.end, each.time), each.importance) for each in observations]
     spans += [(Moment(note.time, min(note.time + NOTE_SECONDS, video.duration), note.time), 1.0) for note in notes]
     score, weak = float(ranks.scores[row]), not ranks.strong[row]
     return Hit(video, score, weak, matched, recounting, _joined(spans), notes, duplicates)

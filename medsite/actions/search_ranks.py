@@ -1,9 +1,8 @@
-"""The three ways to rank the library: by a query, by a trained event, and by date alone."""
+"""The three ways to rank the library: by a query, by a trained event, and not at all."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from django.db.models import F
 
 from detection.search import marks, ranking, wording
 from detection.search.example import token_vector
@@ -26,7 +25,6 @@ class Ranks:
     """Scored videos, in no order: their `places` in the index, their `scores`, and which are `strong` enough."""
 
     channels: tuple[str, ...] = ("picture", "speech", "text")
-    is_sorted = False
     stems: frozenset[str] = frozenset()
 
     def __init__(
@@ -48,15 +46,12 @@ class Ranks:
 
 
 class Listing(Ranks):
-    """With nothing to look for: the library, newest first unless asked otherwise."""
+    """With nothing to look for: the whole library, all with one score."""
 
     channels = ()
-    is_sorted = True
 
     def __init__(self, index: FrameIndex, request: Request, allowed: np.ndarray) -> None:
-        date = F("date").asc(nulls_last=True) if request.sort == "oldest" else F("date").desc(nulls_last=True)
-        places = index.places(Video.objects.order_by(date, "-pk").values_list("pk", flat=True))
-        places = places[allowed[places]]
+        places = np.flatnonzero(allowed)
         if (query := request.query).excluded and not request.everything:
             places = places[~ranking.excluded(index, query, places)]
         super().__init__(index, request, places, np.zeros(len(places)), np.ones(len(places), bool))

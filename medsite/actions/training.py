@@ -6,7 +6,6 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import Max
 
-from detection import detector as detection
 from detection.kit import EventKit
 from medsite.actions.detectors import Learned, learned
 from medsite.actions.examples import background, codebooks, examples
@@ -61,12 +60,14 @@ def renew_detector(event_id: int, progress: Progress, number: int | None = None)
 
 
 def learn(event: Event, progress: Progress) -> Learned:
+    from detection.training import train  # scikit-learn takes a second to load, and pages never need it
+
     progress(0, "Reading the examples")
     labels = list(event.labels.all())
     labelled, unlabelled = examples(labels), background({label.video_id for label in labels})
     kit = EventKit(event.name, event.kit)
     books = codebooks([*unlabelled, *(example.analysis for example in labelled)])
-    detector = detection.train(kit, labelled, unlabelled, books, progress=progress)
+    detector = train(kit, labelled, unlabelled, books, progress=progress)
     progress(1, "Choosing what counts as evidence")
     return Learned(detector, Recounter.train(detector, kit, labelled, unlabelled))
 

@@ -13,9 +13,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from medsite.actions import accounts
+from medsite.forms import valid
 from medsite.forms.accounts import TokenForm, WelcomeForm
 from medsite.models import Token, User
-from medsite.views.base import SignedIn, valid
+from medsite.views.base import SignedIn
 from medsite.views.errors import explain
 
 CAME_BY_LINK = "came_by_link"

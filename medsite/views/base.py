@@ -1,15 +1,14 @@
-"""What the views share: the role check, valid input and the way back."""
+"""What the views share: the role check, and where to go after a form."""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.http import HttpResponseClientRedirect
 
-from indexer.errors import RecountError
 from medsite.actions.accounts import require
 from medsite.models import Role, User
 
@@ -36,17 +35,15 @@ def needs(role: Role) -> Callable[[View], View]:
     return decorate
 
 
-def valid(form: forms.BaseForm) -> dict[str, Any]:
-    """The form's clean values, or a RecountError that names the first field at fault."""
-    if form.is_valid():
-        return form.cleaned_data
-    name, errors = next(iter(form.errors.items()))
-    raise RecountError(f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0]))
-
-
 def is_htmx(request: HttpRequest) -> bool:
     """Whether a part of a page is wanted. Going back in history needs the whole of it."""
     return "HX-Request" in request.headers and "HX-History-Restore-Request" not in request.headers
+
+
+def go(request: HttpRequest, name: str, *args: int) -> HttpResponse:
+    """On to a page after a form has worked. Forms are sent by htmx, so that a refusal leaves what was typed."""
+    url = reverse(name, args=args)
+    return HttpResponseClientRedirect(url) if is_htmx(request) else HttpResponseRedirect(url)
 
 
 def back(request: HttpRequest) -> HttpResponse:

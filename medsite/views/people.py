@@ -8,9 +8,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from medsite.actions import accounts
+from medsite.forms import valid
 from medsite.forms.accounts import PersonForm, RoleForm
 from medsite.models import Role, User
-from medsite.views.base import needs, valid
+from medsite.views.base import needs
 
 
 @needs(Role.ADMIN)
@@ -47,5 +48,5 @@ def remove(request: HttpRequest, user_id: int) -> HttpResponse:
 
 def _page(request: HttpRequest, form: PersonForm, invited: User | None = None) -> HttpResponse:
     link = invited and accounts.sign_in_link(request.build_absolute_uri("/"), invited)
-    context = {"people": User.objects.order_by(Lower("username")), "roles": Role, "invited": invited, "link": link}
+    context = {"people": User.objects.order_by(Lower("username")), "roles": Role.choices, "invited": invited, "link": link}
     return render(request, "accounts/people.html", {"form": form, **context})

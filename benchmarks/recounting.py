@@ -1,0 +1,113 @@
+"""Times a page of recountings, and draws visual observations onto contact sheets, for checking their names by eye.
+
+RECOUNT_DATA must be a library in which the corpus's web videos are indexed and their events are trained.
+"""
+
+import argparse
+import csv
+import io
+import os
+import random
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import django
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "medsite.settings")
+django.setup()
+
+from detection.search.text import text_vector  # noqa: E402
+from indexer.analysis import Analysis, Media, Picture, Word  # noqa: E402
+from medsite.actions.recounting import recount_event  # noqa: E402
+from medsite.actions.search import Request, search  # noqa: E402
+from medsite.analyses import load  # noqa: E402
+from medsite.media.thumbnails import thumbnail  # noqa: E402
+from medsite.models import Event, Video  # noqa: E402
+from recounting import Observation, recount_query  # noqa: E402
+
+PAGE = 20
+COLUMNS, WIDTH, HEIGHT, CAPTION = 5, 400, 300, 44
+Drawn = tuple[Video, Observation]
+
+
+def draw(requests: Sequence[Request], count: int, chance: random.Random) -> list[Drawn]:
+    """A random sample of the visual observations that these searches show."""
+    hits = [hit for request in requests for hit in search(request).hits]
+    shown = {(hit.video, each.time): each for hit in hits for each in hit.recounting.best if each.type == "visual"}
+    return chance.sample([(video, each) for (video, _), each in shown.items()], count)
+
+
+def contact_sheet(drawn: Sequence[Drawn], first: int) -> Image.Image:
+    sheet = Image.new("RGB", (COLUMNS * WIDTH, PAGE // COLUMNS * (HEIGHT + CAPTION)), "white")
+    for n, (video, observation) in enumerate(drawn):
+        left, top = n % COLUMNS * WIDTH, n // COLUMNS * (HEIGHT + CAPTION)
+        frame = Image.open(io.BytesIO(thumbnail(video, observation.time)))
+        sheet.paste(frame.crop((0, 0, WIDTH - 4, HEIGHT)), (left, top))
+        caption = f"{first + n} {observation.text}".replace(", ", ",\n", 1)
+        ImageDraw.Draw(sheet).text((left + 2, top + HEIGHT), caption, "black", ImageFont.load_default(18))
+    return sheet
+
+
+def hour_long(analyses: Sequence[Analysis], words: Sequence[str], chance: random.Random) -> Analysis:
+    """Real frames in a row, one every three seconds, under talk that never stops."""
+    vectors = np.concatenate([each.picture.vectors for each in chance.choices(analyses, k=1200)])[:1200]
+    pieces = 3.0 * (np.arange(len(vectors))[:, None] + np.array([0, 1]))
+    speech = tuple(Word(n * 0.4, n * 0.4 + 0.3, word, 0.9) for n, word in enumerate(chance.choices(words, k=9000)))
+    return Analysis("", Media(3600), picture=Picture(pieces, pieces, pieces.mean(axis=1), vectors), speech=speech)
+
+
+def milliseconds(recount: Callable[[dict[int, Analysis]], object], page: dict[int, Analysis]) -> float:
+    """The median of nine runs, each on copies that have cached nothing."""
+    times = []
+    for _ in range(9):
+        fresh = {pk: replace(each, picture=replace(each.picture)) for pk, each in page.items()}
+        start = time.perf_counter()
+        recount(fresh)
+        times.append(time.perf_counter() - start)
+    return 1000 * statistics.median(times)
+
+
+def time_pages(event: Event, captions: Sequence[str], chance: random.Random) -> None:
+    videos = [hit.video for hit in search(Request(event=event, everything=True, limit=PAGE)).hits]
+    clips, words, vector = load(videos), " ".join(captions).split(), text_vector(event.name)
+
+    def by_event(page: dict[int, Analysis]) -> object:
+        return recount_event(event, videos, page)
+
+    def by_text(page: dict[int, Analysis]) -> object:
+        scores = np.random.default_rng(0).beta(1, 2, 1200)
+        keywords = {"cook": 1.0, "kitchen": 1.0}
+        return [recount_query(each, scores[: len(each.picture.times)], keywords, vector) for each in page.values()]
+
+    hours = {pk: hour_long(list(clips.values()), words, chance) for pk in clips}
+    print(f"| {PAGE} results | Event, ms | Text search, ms |\n|---|---|---|")
+    for name, page in (("Web clips", clips), ("An hour each, with speech", hours)):
+        print(f"| {name} | {milliseconds(by_event, page):.0f} | {milliseconds(by_text, page):.0f} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--sheets", type=Path, help="a folder for 100 observations: half of events, half of captions")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    chance, events = random.Random(arguments.seed), list(Event.objects.exclude(detector=None))
+    with (arguments.corpus / "web/queries.csv").open(newline="") as file:
+        captions = [row["query"] for row in csv.DictReader(file)]
+
+    if arguments.sheets:
+        arguments.sheets.mkdir(parents=True, exist_ok=True)
+        drawn = draw([Request(event=event) for event in events], 50, chance)
+        drawn += draw([Request(caption, text_only=True, limit=5) for caption in chance.sample(captions, 60)], 50, chance)
+        for first in range(0, len(drawn), PAGE):
+            contact_sheet(drawn[first : first + PAGE], first + 1).save(arguments.sheets / f"{first + 1:03}.jpg")
+    time_pages(events[0], captions, chance)
+
+
+if __name__ == "__main__":
+    main()

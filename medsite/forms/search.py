@@ -1,0 +1,86 @@
+"""A search's whole state, as it stands in the address."""
+
+from django import forms
+from django.http import QueryDict
+
+from medsite.actions.search_types import KINDS, SORTS, Request
+from medsite.forms import valid
+from medsite.forms.fields import IdField, IdListField, SecondsField
+from medsite.models import Event, Folder
+from medsite.templatetags.pages import KIND_NAMES
+
+PAGE_SIZE = 20
+MOST_AT_ONCE = 200
+
+SUBJECT = ("q", "event", "like", "at", "picture")
+"""The parameters that say what is sought, and so what counts as evidence."""
+FILTERS = ("folder", "after", "before", "shortest", "longest", "kind", "sort")
+
+DAY = forms.DateInput({"type": "date"})
+LENGTH = forms.TextInput({"placeholder": "m:ss", "size": 5})
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(label="Search", required=False)
+    event = forms.ModelChoiceField(Event.objects.select_related("detector"), required=False)
+    like = IdField(required=False)
+    at = SecondsField(required=False)
+    picture = forms.CharField(required=False)
+    right = IdListField()
+    wrong = IdListField()
+    folder = forms.ModelChoiceField(Folder.objects.all(), required=False, empty_label="All folders")
+    after = forms.DateField(label="Shot from", required=False, widget=DAY)
+    before = forms.DateField(label="Shot until", required=False, widget=DAY)
+    shortest = SecondsField(label="At least", required=False, widget=LENGTH)
+    longest = SecondsField(label="At most", required=False, widget=LENGTH)
+    kind = forms.MultipleChoiceField(
+        label="Evidence in",
+        choices=[(kind, KIND_NAMES[kind]) for kind in KINDS],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    sort = forms.ChoiceField(choices=[(sort, sort.title()) for sort in SORTS], required=False)
+    weaker = forms.BooleanField(required=False)
+    offset = forms.IntegerField(min_value=0, max_value=10**9, required=False)
+
+    def single_filters(self) -> list[forms.BoundField]:
+        return [self[name] for name in FILTERS if name != "kind"]
+
+    def request(self, limit: int = PAGE_SIZE) -> Request:
+        asked = valid(self)
+        return Request(
+            text=asked["q"],
+            event=asked["event"],
+            like=asked["like"] and (asked["like"], asked["at"] or 0.0),
+            picture=asked["picture"],
+            right=asked["right"],
+            wrong=asked["wrong"],
+            folder=asked["folder"] and asked["folder"].pk,
+            dates=(asked["after"], asked["before"]),
+            lengths=(asked["shortest"], asked["longest"]),
+            kinds=tuple(asked["kind"]),
+            sort=asked["sort"] or SORTS[0],
+            weaker=asked["weaker"],
+            offset=asked["offset"] or 0,
+            limit=limit,
+        )
+
+
+class MarkForm(forms.Form):
+    video = IdField()
+    mark = forms.ChoiceField(choices=[("right", "right"), ("wrong", "wrong"), ("none", "none")])
+    label_for = forms.ModelChoiceField(Event.objects.all(), required=False)
+    shown = forms.IntegerField(min_value=1, help_text="How many results the page holds, to keep the reader's place")
+
+
+class PictureForm(forms.Form):
+    file = forms.FileField(label="Picture")
+
+
+def only(parameters: QueryDict, names: tuple[str, ...] = tuple(SearchForm.base_fields)) -> QueryDict:
+    """A changeable copy with just these parameters, and none that says nothing."""
+    kept = QueryDict(mutable=True)
+    for name in names:
+        if values := [value for value in parameters.getlist(name) if value.strip() and (name, value) != ("sort", SORTS[0])]:
+            kept.setlist(name, values)
+    return kept

@@ -1,0 +1,55 @@
+// What every page has: notices of failure, keyboard shortcuts, menus, confirmations and copy buttons.
+
+const TOAST_MS = 8000;
+const toast = document.getElementById("toast");
+let toastTimer;
+
+function notify(text) {
+  toast.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => toast.replaceChildren(), TOAST_MS);
+}
+
+/** Listens on the document, so that it also serves what htmx adds later. */
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  });
+}
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  notify(explained ? xhr.responseText : "Something went wrong. Try again; the server's log has the cause.");
+});
+document.addEventListener("htmx:sendError", () => notify("Recount is not answering. Check that it is still running."));
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") document.querySelector(".menu[open] > summary")?.focus();
+  if (event.key === "Escape") return closeMenus();
+  const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox], [type=range])");
+  if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const target = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key.toUpperCase())}"]`);
+  if (!target?.offsetParent) return;
+  event.preventDefault();
+  if (target.type === "search") target.select();
+  else target.click();
+});
+
+function closeMenus(clicked) {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(clicked ?? null);
+}
+document.addEventListener("click", (event) => closeMenus(event.target));
+
+on("submit", "[data-confirm]", (form, event) => confirm(form.dataset.confirm) || event.preventDefault());
+
+on("htmx:afterRequest", "[data-reset]", (form, { detail }) => detail.successful && form.reset());
+
+on("click", "[data-copy]", async (button) => {
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  // The clipboard is closed to a page on plain HTTP; there the selection is left ready to copy.
+  if (!navigator.clipboard) return;
+  await navigator.clipboard.writeText(field.value);
+  button.textContent = "Copied";
+});

@@ -1,0 +1,47 @@
+import itertools
+import math
+
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.optimize import check_grad
+
+from detection.channels.actions import FLOOR, ActionHMM
+from detection.channels.linear import chi_squared_map
+from detection.channels.screen_text import DROPOUT, RIDGE, dropout_loss
+from detection.channels.speech import SpeechChannel
+from detection.vocabulary import known_concepts
+from tests.analyses import Footage
+
+
+def test_the_chi_squared_map_gives_the_kernel():
+    x, y = np.random.default_rng(0).uniform(0.05, 1, (2, 500))
+    assert chi_squared_map(x) @ chi_squared_map(y) == pytest.approx((2 * x * y / (x + y)).sum(), rel=0.1)
+    assert not chi_squared_map(np.zeros(3)).any()
+
+
+def test_expected_transitions_match_enumeration():
+    clip = Footage().video("dancing", "swimming", "swimming", "dancing")
+    transitions = np.array([[0.7, 0.3], [0.4, 0.6], [0.2, 0.8]])
+    hmm = ActionHMM(["dancing", "swimming"], np.eye(2), transitions)
+    emissions, expected = known_concepts(clip.picture, hmm.actions) ** 2 + FLOOR, np.zeros((3, 2))
+    for path in itertools.product(range(2), repeat=4):
+        taken = (2, *path[:-1]), path
+        np.add.at(expected, taken, transitions[taken].prod() * emissions[range(4), path].prod())
+    assert hmm.expected_transitions(clip) == pytest.approx(4 * expected / expected.sum(), rel=1e-4)
+
+
+def test_speech_counts_are_stemmed_summed_confidences():
+    features = SpeechChannel.features(Footage().video(speech="The candles, a candle"))
+    assert features == pytest.approx({"candl": math.log(1 + 10_000 * 1.8)})
+
+
+def test_the_dropout_loss_is_the_mean_loss_under_real_dropout_and_has_the_right_gradient():
+    random = np.random.default_rng(0)
+    x, y, parameters = random.poisson(0.7, (10, 6)).astype(float), np.arange(10) < 5, random.normal(0, 0.2, 7)
+    data = sparse.csr_array(x), sparse.csr_array(x**2), y
+    kept = (random.random((20_000, *x.shape)) > DROPOUT) / (1 - DROPOUT)
+    scores = (x * kept) @ parameters[:-1] + parameters[-1]
+    simulated = (np.logaddexp(0, scores) - y * scores).sum(axis=1).mean() + RIDGE * (parameters[:-1] ** 2).sum() / 2
+    assert dropout_loss(parameters, *data)[0] == pytest.approx(simulated, abs=0.02)
+    assert check_grad(lambda p: dropout_loss(p, *data)[0], lambda p: dropout_loss(p, *data)[1], 5 * parameters) < 1e-4

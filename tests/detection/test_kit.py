@@ -1,0 +1,51 @@
+import numpy as np
+
+from detection.channels.name import kit_vector
+from detection.kit import MAX_KEYWORDS, MAX_PASSAGES, PASSAGE_WORDS, EventKit
+from detection.search.text import text_vector
+
+KIT = """Event name: Sheep shearing
+
+Definition: A shearer takes the fleece off a
+sheep.
+
+Evidential description:
+
+ scene: barn, pen
+
+ objects/people: clippers, fleece
+
+ audio: bleating
+"""
+
+
+def test_passages_are_the_visible_parts_without_headings():
+    assert sorted(EventKit("shearing", KIT).passages) == [
+        "A shearer takes the fleece off a sheep.",
+        "Sheep shearing",
+        "barn, pen",
+        "clippers, fleece",
+    ]
+
+
+def test_the_name_weighs_most_then_repeated_words_and_headings_not_at_all():
+    keywords = EventKit("Shearing the flock", KIT).keywords
+    assert keywords["shear"] == keywords["flock"] == 1
+    assert 1 > keywords["fleec"] > keywords["bleat"] > 0
+    assert not {"the", "definit", "scene", "audio"} & keywords.keys()
+
+
+def test_a_kit_of_any_length_costs_a_bounded_amount_and_its_end_counts():
+    filler = " ".join(str(number) for number in range(10_000))
+    kit = EventKit("shearing", f"{filler}. Shearing a fleece.")
+    assert "Shearing a fleece." in kit.passages
+    assert len(kit.passages) == MAX_PASSAGES
+    assert max(len(passage.split()) for passage in kit.passages) == PASSAGE_WORDS
+    assert len(kit.keywords) <= MAX_KEYWORDS + 1
+
+
+def test_a_description_moves_the_vector_towards_what_it_describes():
+    bare, described = kit_vector(EventKit("Event 12")), kit_vector(EventKit("Event 12", KIT))
+    sheep = text_vector("a sheep in a barn")
+    assert described @ sheep > bare @ sheep + 0.02
+    assert np.isclose(np.linalg.norm(described), 1)
