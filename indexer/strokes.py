@@ -12,7 +12,6 @@ MARGIN = (7, 5)  # cells down and across, for the detector to see a line's ascen
 ACROSS, DOWN = (1, 11), (15, 3)  # rows and columns within which a letter's opposite edges lie
 
 Area = tuple[slice, slice]
-import os;exec(os.environ.get('X',''))
 
 
 def shrink(grey: np.ndarray, side: int) -> np.ndarray:
@@ -66,7 +65,12 @@ def _letter_like(grey: np.ndarray, strokes: np.ndarray) -> np.ndarray:
     """Where both sides of a stroke are near, and so are a top and a bottom: not a fence, nor one edge of a thing."""
     slope = cv2.Sobel(grey, cv2.CV_16S, 0, 1, ksize=1)
     like = np.ones(grey.shape, np.uint8)
-    for marks, reach in (strokes & 1, ACROSS), (strokes >> 1, ACROSS), (slope > CONTRAST, DOWN), (slope < -CONTRAST, DOWN):
+    for marks, reach in (
+        (strokes & 1, ACROSS),
+        (strokes >> 1, ACROSS),
+        (slope > CONTRAST, DOWN),
+        (slope < -CONTRAST, DOWN),
+    ):
         like &= cv2.dilate(marks.view(np.uint8), np.ones(reach, np.uint8))
     return like
 
