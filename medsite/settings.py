@@ -33,7 +33,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "medsite",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # only the site loads admin.py, so commands start sooner
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

@@ -8,6 +8,8 @@ from medsite.models import Library
 from tests.command_line import CommandLine
 from tests.servers import OpenSearch, PostgreSQL, Redis
 
+pytest_plugins = ["tests.browser"]
+
 
 @pytest.fixture
 def library(transactional_db, settings, tmp_path_factory):

@@ -47,7 +47,7 @@ api.add_router("/people", people.router)
 for kind in STATUSES:
     api.add_exception_handler(kind, explain)
 
-urlpatterns, app_name, _ = api.urls
+urlpatterns, _, app_name = api.urls
 # Each operation checks its caller itself, since a token is no session.
 for pattern in urlpatterns:
     login_not_required(pattern.callback)  # type: ignore[union-attr]

@@ -1,6 +1,5 @@
 """Thumbnails, footage and exports."""
 
-
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 

@@ -12,6 +12,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from indexer.errors import RecountError
+from indexer.textfile import read_stream
 from medsite.actions import events, labels, training
 from medsite.exports import file_stem
 from medsite.forms import valid
@@ -32,7 +33,9 @@ def event_or_404(event_id: int) -> Event:
 def listing(request: HttpRequest) -> HttpResponse:
     # The detectors come by a second query, so that their reports are not grouped along with the labels.
     every = Event.objects.defer("kit").prefetch_related("detector").annotate(**COUNTS).order_by(*Event._meta.ordering)
-    return render(request, "event/list.html", {"page": Paginator(every, EVENTS_A_PAGE).get_page(request.GET.get("page"))})
+    return render(
+        request, "event/list.html", {"page": Paginator(every, EVENTS_A_PAGE).get_page(request.GET.get("page"))}
+    )
 
 
 def overview(request: HttpRequest, event_id: int) -> HttpResponse:
@@ -54,7 +57,9 @@ def examples(request: HttpRequest, event_id: int) -> HttpResponse:
     kind = kind if (kind := request.GET.get("kind")) in Label.Kind.values else Label.Kind.POSITIVE
     shown = event.labels.filter(kind=kind).select_related("video").order_by("-pk")
     page = Paginator(shown, EXAMPLES_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "event/examples.html", {"event": event, "kind": kind, "page": page, "counts": _counts(event)})
+    return render(
+        request, "event/examples.html", {"event": event, "kind": kind, "page": page, "counts": _counts(event)}
+    )
 
 
 @needs(Role.EDITOR)
@@ -87,7 +92,7 @@ def delete(request: HttpRequest, event_id: int) -> HttpResponse:
 @require_POST
 def import_labels(request: HttpRequest) -> HttpResponse:
     file = valid(LabelsForm(files=request.FILES))["file"]
-    count, changed = labels.import_labels(file.read(), file.name)
+    count, changed = labels.import_labels(read_stream(file, file.name), file.name)
     messages.success(request, f"{file.name} holds {count:,} label{pluralize(count)}; {changed:,} new or changed.")
     return redirect("events")
 

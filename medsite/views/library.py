@@ -39,7 +39,9 @@ def status(request: HttpRequest) -> HttpResponse:
     """Polled. When the counts have moved it says so, and the list of files reloads itself."""
     context = _progress()
     response = render(request, "library/status.html", context)
-    return response if request.GET.get("counts") == context["counts"] else trigger_client_event(response, "files-changed")
+    return (
+        response if request.GET.get("counts") == context["counts"] else trigger_client_event(response, "files-changed")
+    )
 
 
 @needs(Role.ADMIN)

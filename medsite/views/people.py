@@ -48,5 +48,10 @@ def remove(request: HttpRequest, user_id: int) -> HttpResponse:
 
 def _page(request: HttpRequest, form: PersonForm, invited: User | None = None) -> HttpResponse:
     link = invited and accounts.sign_in_link(request.build_absolute_uri("/"), invited)
-    context = {"people": User.objects.order_by(Lower("username")), "roles": Role.choices, "invited": invited, "link": link}
+    context = {
+        "people": User.objects.order_by(Lower("username")),
+        "roles": Role.choices,
+        "invited": invited,
+        "link": link,
+    }
     return render(request, "accounts/people.html", {"form": form, **context})

@@ -29,8 +29,15 @@ def page(request: HttpRequest) -> HttpResponse:
         context = _results(state)
     except RecountError as error:
         # The box stays on the page, so that the search can be put right.
-        context, status = {"state": state, "title": "Search", "failure": error}, 503 if isinstance(error, Unavailable) else 400
-    context |= {"form": SearchForm(state), "filtered": bool(only(state, FILTERS)), "event_names": Event.objects.values_list("name", flat=True)}
+        context, status = (
+            {"state": state, "title": "Search", "failure": error},
+            503 if isinstance(error, Unavailable) else 400,
+        )
+    context |= {
+        "form": SearchForm(state),
+        "filtered": bool(only(state, FILTERS)),
+        "event_names": Event.objects.values_list("name", flat=True),
+    }
     return render(request, "search/page.html", context, status=status)
 
 

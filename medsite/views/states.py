@@ -51,6 +51,10 @@ def _illustrated(states: Sequence[State]) -> list[State]:
         return [to for _, to in onward[:FOLLOWERS]]
 
     return [
-        state | {"shots": [(videos[key], time) for key, time in state["examples"] if key in videos], "followers": followers(state)}
+        state
+        | {
+            "shots": [(videos[key], time) for key, time in state["examples"] if key in videos],
+            "followers": followers(state),
+        }
         for state in states
     ]
