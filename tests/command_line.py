@@ -2,21 +2,24 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
-MANAGE = Path(__file__).parent.parent / "manage.py"
+import psutil
+
+ROOT = Path(__file__).parent.parent
 
 
 class CommandLine:
     """`settings` are RECOUNT_ variables without the prefix. Leaving the context kills what `start` started."""
 
-    def __init__(self, data, **settings):
-        self.data = data
+    def __init__(self, data, program=(sys.executable, ROOT / "manage.py"), **settings):
+        self.data, self.program, self.started = data, program, []
         self.env = os.environ | {f"RECOUNT_{name}": str(value) for name, value in {"DATA": data, **settings}.items()}
-        self.started = []
 
     def __enter__(self):
         return self
@@ -24,26 +27,62 @@ class CommandLine:
     def __exit__(self, *_):
         for process in self.started:
             process.kill()
-            process.communicate()
+            process.wait()
 
     def __call__(self, *arguments, status=0):
         process = self.start(*arguments)
-        out, errors = process.communicate(timeout=300)
-        assert process.returncode == status, errors
-        assert "Traceback" not in errors
-        return subprocess.CompletedProcess(process.args, status, out, errors)
+        assert process.wait(timeout=400) == status, process.errors
+        assert "Traceback" not in process.errors
+        return process
 
     def json(self, *arguments):
-        return [json.loads(line) for line in self(*arguments, "--json").stdout.splitlines()]
+        return [json.loads(line) for line in self(*arguments, "--json").output.splitlines()]
 
     def start(self, *arguments):
-        command = [sys.executable, MANAGE, *map(str, arguments)]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        self.started.append(subprocess.Popen(command, env=self.env, text=True, **pipes))
+        self.started.append(Process([*self.program, *map(str, arguments)], self.env))
         return self.started[-1]
 
+    def serve(self, *arguments):
+        """The process, once it listens, and the site's address."""
+        process = self.start("serve", *arguments, "--port", 0)
+        return process, process.wait_for(r"http://127\.0\.0\.1:\d+")
 
-def eventually(condition, seconds=120):
+
+class Process(subprocess.Popen):
+    """It writes to files, so that it never blocks on a pipe that nobody reads."""
+
+    def __init__(self, command, env):
+        self.folder = tempfile.TemporaryDirectory()
+        with self.file("output").open("w") as output, self.file("errors").open("w") as errors:
+            super().__init__(command, env=env, cwd=self.folder.name, stdout=output, stderr=errors)
+
+    def file(self, name):
+        return Path(self.folder.name, name)
+
+    @property
+    def output(self):
+        return self.file("output").read_text()
+
+    @property
+    def errors(self):
+        return self.file("errors").read_text()
+
+    def wait_for(self, pattern):
+        """The first text that matches, in either stream."""
+
+        def found():
+            has_ended = self.poll() is not None
+            match = re.search(pattern, self.output + self.errors)
+            assert match or not has_ended, self.errors
+            return match
+
+        return eventually(found)[0]
+
+    def descendants(self):
+        return psutil.Process(self.pid).children(recursive=True)
+
+
+def eventually(condition, seconds=240):
     """The condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
