@@ -19,7 +19,7 @@ POOL = 40
 @dataclass(frozen=True)
 class Question:
     video: Video
-    probability: float
+    score: float
     recounting: Recounting
 
 

@@ -12,10 +12,14 @@ from django.utils.text import slugify
 from indexer.errors import RecountError, Unavailable
 
 if TYPE_CHECKING:
+    from medsite.actions.search import Request
     from medsite.exports.shapes import Result
     from medsite.models import Video
 
 Subject = Literal["results", "transcript"]
+
+MOST_RESULTS = 1000
+MOST_AS_FOOTAGE = 20  # each of these is encoded while somebody waits
 
 
 class Format(NamedTuple):
@@ -50,6 +54,20 @@ class Export(NamedTuple):
 
 def formats_for(subject: Subject) -> dict[str, Format]:
     return {key: format for key, format in FORMATS.items() if format.subject == subject}
+
+
+def most_results(key: str) -> int:
+    """How many of a search's results one export in this format holds."""
+    return MOST_AS_FOOTAGE if _format(key, "results").writer.startswith("footage.") else MOST_RESULTS
+
+
+def export_search(key: str, request: "Request") -> Export:
+    """The results that the request asks for. More than the format holds are refused before any is looked for."""
+    from medsite.actions.search import search
+
+    if request.limit > (most := most_results(key)):
+        raise RecountError(f"An export as {key} holds {most} results, not {request.limit}. Use limit and offset.")
+    return export_results(key, str(request.event or request.text), search(request).hits)
 
 
 def export_results(key: str, title: str, results: Sequence["Result"]) -> Export:

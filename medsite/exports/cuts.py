@@ -63,7 +63,7 @@ def evidence_cuts(results: Sequence[Result]) -> list[Cut]:
     for result in results:
         if (file := result.video.file) and (analysis := loaded.get(result.video.pk)):
             rate = smpte_rate(analysis.media.frame_rate)
-            for first, last, notes in _spans(result.recounting.best, rate, analysis.media.duration):
+            for first, last, notes in frame_spans(result.recounting.best, rate, analysis.media.duration):
                 note = one_line("; ".join(dict.fromkeys(notes)))
                 cuts.append(Cut(result.video, file.path, analysis.media, rate, first, last, note))
     if not cuts:
@@ -92,7 +92,9 @@ def one_line(text: str) -> str:
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+", " ", text).strip()
 
 
-def _spans(observations: Sequence[Observation], rate: Fraction, duration: float) -> list[tuple[int, int, list[str]]]:
+def frame_spans(
+    observations: Sequence[Observation], rate: Fraction, duration: float
+) -> list[tuple[int, int, list[str]]]:
     """Every frame that an observation touches, and at least one."""
     frames = max(1, round(duration * rate))
     spans: list[tuple[int, int, list[str]]] = []

@@ -38,7 +38,9 @@ def write_clips(out: BinaryIO, title: str, results: Sequence[Result]) -> None:
                 streams = []
                 if track := source.streams.video:
                     size = source.size_within(*LARGEST_FRAME)
-                    streams.append(tracks.picture(opened, track, float(cut.start), cut.last - cut.first, cut.rate, size))
+                    streams.append(
+                        tracks.picture(opened, track, float(cut.start), cut.last - cut.first, cut.rate, size)
+                    )
                 if source.streams.audio:
                     streams.append(tracks.sound(opened, float(cut.start), round(cut.duration * SAMPLE_RATE)))
                 plan = output(*streams, ffmpeg.address(clip), movflags="faststart", **QUALITY, **tracks.AAC)

@@ -76,7 +76,8 @@ def _clip(cut: Cut, track: str) -> otio.schema.Clip:
     reference.name = one_line(cut.path.name)
     used = _frames(cut.origin + cut.first, cut.last - cut.first, cut.rate)
     # Without the track's name the two clips of a cut are equal, and the XML writer leaves the second one empty.
-    return otio.schema.Clip(reference.name, reference, used, {"recount": {"track": track, "evidence": cut.note}})
+    notes = {"recount": {"track": track, "evidence": cut.note}, "fcp_xml": {"comments": {"mastercomment1": cut.note}}}
+    return otio.schema.Clip(reference.name, reference, used, notes)
 
 
 def _sequence_clock(cuts: Sequence[Cut]) -> tuple[Fraction, bool]:

@@ -27,7 +27,7 @@ def test_the_queue_offers_unlabelled_videos_and_the_doubtful_ones_first(event, f
 
     label(event, videos[1], "negative")
     (question,) = review_queue(event, limit=1, skip=[videos[3].pk])
-    assert (question.video, question.probability, question.recounting.best[0].type) == (videos[2], 0.999, "visual")
+    assert (question.video, question.score, question.recounting.best[0].type) == (videos[2], 0.999, "visual")
 
 
 def test_a_judge_who_trusts_the_observations_is_right_and_sees_each_video_once(event, judge):
