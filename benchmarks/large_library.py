@@ -55,7 +55,9 @@ def variations(real: Sequence[Analysis], seed: int = 0) -> Iterator[Analysis]:
         if not speech and random.random() < 0.5:
             starts = np.linspace(0, original.media.duration, SPOKEN_WORDS, endpoint=False).tolist()
             ranks = (len(words) ** random.random(SPOKEN_WORDS)).astype(int) - 1
-            speech = tuple(Word(start, start + 0.1, words[rank], 0.9) for start, rank in zip(starts, ranks, strict=True))
+            speech = tuple(
+                Word(start, start + 0.1, words[rank], 0.9) for start, rank in zip(starts, ranks, strict=True)
+            )
         picture = replace(original.picture, vectors=vectors.astype(np.float16))
         yield replace(original, fingerprint=random.bytes(16).hex(), picture=picture, speech=speech)
 

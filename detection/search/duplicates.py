@@ -9,15 +9,21 @@ SAME_LENGTH = 0.25  # seconds: encoders pad and trim a few frames
 SAME_GIST = 0.96
 SAME_FRAME = 0.9
 SAME_WORDS = 0.7
-STILL = 0.97
+STILL = 0.97  # every frame this close to the mean
 COMPARED_FRAMES = 64
 
 
 def likely_copies(index: FrameIndex, place: int, others: np.ndarray) -> np.ndarray:
-    """Those of `others` that have the same length, pictures and words as the video at `place`."""
-    others = others[np.abs(index.durations[others] - index.durations[place]) <= SAME_LENGTH]
-    others = others[index.means(others) @ index.means(np.array([place]))[0] >= SAME_GIST]
-    return np.array([o for o in others if _same_frames(index, place, o) and _same_words(index, place, o)], int)
+    """The positions in `others` of the videos that have the same length, pictures and words as the one at `place`."""
+    alike = np.flatnonzero(np.abs(index.durations[others] - index.durations[place]) <= SAME_LENGTH)
+    gist = index.means(np.array([place]))[0]
+    alike = alike[index.means(others[alike]) @ gist >= SAME_GIST]
+    if len(alike) and index.products(index.rows(place), gist).min() >= STILL:
+        # A fixed camera's recordings all look the same, and only their dates tell them apart.
+        alike = alike[index.dates[others[alike]] == index.dates[place]]
+    return np.array(
+        [n for n in alike if _same_frames(index, place, others[n]) and _same_words(index, place, others[n])], int
+    )
 
 
 def _same_frames(index: FrameIndex, one: int, other: int) -> bool:

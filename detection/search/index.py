@@ -10,22 +10,26 @@ from detection.search.text import hubness
 from detection.search.tokens import TOKEN, term_hash
 from indexer.analysis import VECTOR_SIZE, Picture
 
-FORMAT = 2
+FORMAT = 3
 FORGOTTEN = -1  # the revision of a record that withdraws a video
 EXACT_FRAMES = 20_000  # up to here the vectors themselves are scanned, in less time than Numba takes to load
 
-RECORD = np.dtype([("id", "i8"), ("revision", "i8"), ("frames", "i8"), ("tokens", "i8"), ("duration", "f8"), ("date", "f8")])
+ONE = 2**15 - 1  # vectors are kept as whole numbers, which NumPy multiplies six times as fast as float16
+
+RECORD = np.dtype(
+    [("id", "i8"), ("revision", "i8"), ("frames", "i8"), ("tokens", "i8"), ("duration", "f8"), ("date", "f8")]
+)
 TABLES = {
     # A row for each time that a video was added, changed or forgotten. Its last one counts.
     "records": RECORD,
-    "means": np.dtype(("f2", VECTOR_SIZE)),
+    "means": np.dtype(("i2", VECTOR_SIZE)),
     # A row for each word, in the order of the records.
     "tokens": TOKEN,
     # The stems that people typed, which the store does not know of.
     "typed_stems": np.dtype("u4"),
     "typed_records": np.dtype("u4"),
     # A row for each frame, in the order of the records.
-    "vectors": np.dtype(("f2", VECTOR_SIZE)),
+    "vectors": np.dtype(("i2", VECTOR_SIZE)),
     "times": np.dtype("f4"),
     "hubness": np.dtype("f4"),
     "signs": np.dtype(("u8", codes.WORDS)),
@@ -76,11 +80,15 @@ class FrameIndex:
         return slice(self.starts[place], self.starts[place] + self.counts[place])
 
     def vectors(self, rows: np.ndarray | slice) -> np.ndarray:
-        return self.tables["vectors"][rows].astype(np.float32)
+        return self.tables["vectors"][rows] * np.float32(1 / ONE)
+
+    def products(self, rows: np.ndarray | slice, query: np.ndarray) -> np.ndarray:
+        """`vectors(rows) @ query`, without a copy of them in float32."""
+        return np.einsum("fd,d->f", self.tables["vectors"][rows], query.astype(np.float32) / ONE)
 
     def means(self, places: np.ndarray) -> np.ndarray:
         """(videos, 768): each one's mean frame at unit length, or zeros for a sound file."""
-        return self.tables["means"][self._records[places]].astype(np.float32)
+        return self.tables["means"][self._records[places]] * np.float32(1 / ONE)
 
     def tokens(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The videos' tokens end to end, and the position in `places` of each token's video."""
@@ -97,7 +105,7 @@ class FrameIndex:
     def estimate(self, query: np.ndarray) -> np.ndarray:
         """Every row's product with the query: exact in a small library, and from the codes in a large one."""
         if len(self.tables["vectors"]) <= EXACT_FRAMES:
-            return self.vectors(slice(None)) @ query
+            return self.products(slice(None), query)
         return codes.estimate(self.tables["signs"], self.tables["scales"], self.tables["centres"], query)
 
     def peaks(self, values: np.ndarray) -> np.ndarray:
@@ -118,18 +126,18 @@ class FrameIndex:
 
     def new_rows(self, entries: Sequence[Entry]) -> dict[str, np.ndarray]:
         """What to append to each table, to add these videos or to replace their earlier records."""
-        frames = [entry.picture.vectors.astype(np.float16).astype(np.float32) for entry in entries]
+        frames = [entry.picture.vectors.astype(np.float32) for entry in entries]
         vectors = np.concatenate([np.empty((0, VECTOR_SIZE), np.float32), *frames])
         sums = np.array([each.sum(axis=0) for each in frames], np.float32).reshape(-1, VECTOR_SIZE)
         records = [(e.id, e.revision, len(e.picture.times), len(e.tokens), e.duration, e.date) for e in entries]
         typed = [np.unique(entry.tokens["stem"][entry.tokens["typed"]]) for entry in entries]
         return {
             "records": np.array(records, RECORD),
-            "means": sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12),
+            "means": _whole(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)),
             "tokens": np.concatenate([np.empty(0, TOKEN), *(entry.tokens for entry in entries)]),
             "typed_stems": np.concatenate([np.empty(0, np.uint32), *typed]),
             "typed_records": len(self.tables["records"]) + np.repeat(np.arange(len(typed)), list(map(len, typed))),
-            "vectors": vectors,
+            "vectors": _whole(vectors),
             "times": np.concatenate([[], *(entry.picture.times for entry in entries)]),
             "hubness": hubness(vectors),
             **self._new_codes(vectors),
@@ -145,3 +153,7 @@ class FrameIndex:
         centres = np.concatenate([old, new])[np.arange(first, first + len(vectors)) // codes.BLOCK]
         signs, scales = codes.encode(vectors - centres)
         return {"signs": signs, "scales": scales, "centres": new}
+
+
+def _whole(vectors: np.ndarray) -> np.ndarray:
+    return np.rint(vectors.clip(-1, 1) * ONE).astype(np.int16)

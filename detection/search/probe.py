@@ -25,7 +25,7 @@ class Probe(NamedTuple):
     bias: float
 
     def log_odds(self, index: FrameIndex, rows: np.ndarray | slice) -> np.ndarray:
-        return index.vectors(rows) @ self.vector - self.hub_weight * index.tables["hubness"][rows] - self.bias
+        return index.products(rows, self.vector) - self.hub_weight * index.tables["hubness"][rows] - self.bias
 
     def estimate(self, index: FrameIndex) -> np.ndarray:
         """The log odds of every row, less a constant, and only roughly in a large library."""

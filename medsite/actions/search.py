@@ -23,6 +23,7 @@ from recounting import Recounting
 __all__ = ["KINDS", "SORTS", "Hit", "Moment", "Page", "Request", "event_for", "explain", "picture_token", "search"]
 
 MOST_SUGGESTED = 5
+FOLDING_REACH = 1000  # results: copies score alike, so they are never far apart
 
 
 def search(request: Request) -> Page:
@@ -38,12 +39,13 @@ def search(request: Request) -> Page:
 
     order = in_order(index, ranks, request)
     shown = order if request.weaker or request.everything else order[ranks.strong[order]]
-    groups = ([n] for n in shown) if request.everything else _fold(index, ranks, shown)
-    wanted = list(islice(groups, request.offset, request.offset + request.limit + 1))
+    is_folded, end = not (request.everything or isinstance(ranks, Listing)), request.offset + request.limit
+    groups = list(islice(_fold(index, ranks, shown) if is_folded else ([n] for n in shown), end + 1))
+    copies = [n for group in groups for n in group[1:]]
     return Page(
-        hits=[hit for batch in batches(wanted[: request.limit]) for hit in _hits(index, ranks, batch)],
-        more=len(wanted) > request.limit,
-        count=int(ranks.strong.sum()),
+        hits=[hit for batch in batches(groups[request.offset : end]) for hit in _hits(index, ranks, batch)],
+        more=len(groups) > end,
+        count=int(ranks.strong.sum() - ranks.strong[copies].sum()),
         weaker_count=int((~ranks.strong).sum()),
         suggested_events=[] if request.event else _suggest_events(request.query.text, event),
         event=event,
@@ -69,11 +71,13 @@ def explain(request: Request, video: Video) -> tuple[Recounting, np.ndarray]:
 
 def _fold(index: FrameIndex, ranks: Ranks, order: np.ndarray) -> Iterator[list[int]]:
     """Each video that is no copy of an earlier one, followed by its copies."""
-    while len(order):
-        first, rest = order[0], order[1:]
-        copies = np.isin(ranks.places[rest], likely_copies(index, ranks.places[first], ranks.places[rest]))
-        yield [first, *rest[copies]]
-        order = rest[~copies]
+    places, is_copy = ranks.places[order], np.zeros(len(order), bool)
+    for first in range(len(order)):
+        if not is_copy[first]:
+            later = first + 1 + np.flatnonzero(~is_copy[first + 1 : first + FOLDING_REACH])
+            copies = later[likely_copies(index, places[first], places[later])]
+            is_copy[copies] = True
+            yield [order[first], *order[copies]]
 
 
 def _hits(index: FrameIndex, ranks: Ranks, groups: list[list[int]]) -> Iterator[Hit]:

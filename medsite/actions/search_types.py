@@ -78,7 +78,7 @@ class Hit:
 class Page:
     hits: list[Hit] = field(default_factory=list)
     more: bool = False  # there are hits after these
-    count: int = 0  # hits above the cutoff
+    count: int = 0  # hits above the cutoff, less the copies folded so far: on the last page, the weaker ones' offset
     weaker_count: int = 0  # hits below it, which `Request.weaker` adds
     suggested_events: list[Event] = field(default_factory=list)
     event: Event | None = None  # the trained event whose detector gave the ranking

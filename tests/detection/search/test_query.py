@@ -52,7 +52,9 @@ def test_a_query_written_out_parses_back(steps, phrase, excluded):
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
-@given(st.lists(st.sampled_from(['"', "-", " ", " then ", ",", "\0", "\udc80", "dog"]) | st.text(max_size=2), max_size=8))
+@given(
+    st.lists(st.sampled_from(['"', "-", " ", " then ", ",", "\0", "\udc80", "dog"]) | st.text(max_size=2), max_size=8)
+)
 def test_any_text_parses_to_clean_parts(pieces):
     query = parse("".join(pieces))
     for part in (*query.steps, *query.phrases, *query.excluded):

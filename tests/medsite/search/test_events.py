@@ -12,7 +12,7 @@ def videos(add, footage):
 
 
 def test_an_untrained_event_is_found_by_its_name_in_which_nothing_is_an_operator(videos):
-    page = search(Request(event=events.add_event('a -dog')))
+    page = search(Request(event=events.add_event("a -dog")))
     assert ([hit.video.name for hit in page.hits], page.event) == (["d"], None)
 
 

@@ -123,6 +123,8 @@ def test_marks_move_similar_videos(add, footage):
 
 
 def test_saved_events_are_suggested(library):
-    party, cake, _ = (Event.objects.create(name=name) for name in ("Birthday party", "cutting a birthday cake", "a parade"))
+    party, cake, _ = (
+        Event.objects.create(name=name) for name in ("Birthday party", "cutting a birthday cake", "a parade")
+    )
     assert search(Request("a birthday cake")).suggested_events == [cake, party]
     assert search(Request("a birt")).suggested_events == [party, cake]

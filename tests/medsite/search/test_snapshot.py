@@ -23,7 +23,7 @@ def assert_whole(index):
     stored = analyses.load(Video.objects.order_by("pk"))
     assert index.ids.tolist() == list(stored)
     for place, analysis in enumerate(stored.values()):
-        np.testing.assert_array_equal(index.vectors(index.rows(place)), analysis.picture.vectors)
+        np.testing.assert_allclose(index.vectors(index.rows(place)), analysis.picture.vectors, atol=2e-5)
 
 
 def test_only_what_changed_is_read(add, footage, reads):
