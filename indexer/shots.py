@@ -15,8 +15,8 @@ CUT = 0.15  # how far a cut's difference stands above those of the frames around
 NEW_PICTURE = 0.25  # the least difference across a gradual transition
 FLASH_SECONDS = 0.25
 DISSOLVE_HALVES = (0.16, 0.32, 0.64, 1.28)  # seconds
-DISSOLVE_DETAIL = 0.8  # an even mix of two pictures has half their detail
-DISSOLVE_RESIDUAL = 0.4  # 0 for a mix of still pictures, 0.75 for three unrelated ones
+DISSOLVE_DETAIL = 0.6  # an even mix of two pictures has half their detail
+DISSOLVE_RESIDUAL = 0.25  # 0 for a mix of still pictures, 0.75 for three unrelated ones
 BLANK_RANGE = 10  # grey levels
 FADE_SECONDS = 1.5
 
@@ -38,7 +38,8 @@ class Frames:
         )
         self.layouts = (luma - luma.mean(axis=(1, 2), keepdims=True)).reshape(self.count, -1)
         self.contrast = np.sqrt(squared(self.layouts) / self.layouts.shape[1])
-        self.detail = sum(squared(np.diff(luma, axis=axis).reshape(self.count, -1)) for axis in (1, 2)) + 1
+        fine = yuv[..., 0].astype(np.float32)
+        self.detail = sum(squared(np.diff(fine, axis=axis).reshape(self.count, -1)) for axis in (1, 2)) + 1
         grey = np.abs(yuv[:, ::8, ::8, 1:].mean(axis=(1, 2)) - 128).max(axis=1) < BLANK_RANGE
         self.blank = grey & (np.ptp(luma, axis=(1, 2)) < BLANK_RANGE)
 
