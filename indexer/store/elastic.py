@@ -43,7 +43,7 @@ class ElasticStore(Store):
 
     def delete(self, fingerprints: Iterable[str]) -> None:
         for batch in batches(fingerprints, VIDEOS_A_BATCH):
-            _outlast_rebuild(partial(self._replace, batch, []))
+            _patiently(partial(self._replace, batch, []))
 
     def fingerprints(self) -> Iterator[str]:
         return (fingerprint for (fingerprint,) in self._sorted(HEADS, ["fingerprint"]))
@@ -64,7 +64,7 @@ class ElasticStore(Store):
             target.delete(before.keys() - after.keys())
 
     def _write(self, batch: Sequence[Record]) -> None:
-        _outlast_rebuild(partial(self._replace, [record.fingerprint for record in batch], batch))
+        _patiently(partial(self._replace, [record.fingerprint for record in batch], batch))
 
     def _replace(self, fingerprints: Sequence[str], batch: Sequence[Record]) -> None:
         """Gives each fingerprint its record from `batch`, or deletes it if there is none."""
@@ -133,7 +133,7 @@ class ElasticStore(Store):
     def _search(self, **body: Any) -> Document:
         # By default a server that has lost a shard answers with what the others hold.
         request = {"index": self.alias, "body": body, "allow_partial_search_results": False}
-        return _outlast_rebuild(partial(self.server.send, "search", **request))
+        return _patiently(partial(self.server.send, "search", **request))
 
     def _fetch(self, keys: Sequence[str], fields: list[str]) -> list[Document]:
         def fetch() -> list[Document]:
@@ -145,15 +145,16 @@ class ElasticStore(Store):
                     raise Refused(self.server.address, status, error)
             return documents
 
-        return _outlast_rebuild(fetch)
+        return _patiently(fetch)
 
 
-def _outlast_rebuild(operation: Callable[[], Any]) -> Any:
+def _patiently(operation: Callable[[], Any]) -> Any:
+    """Waits out a rebuild, and a shard that is starting (503), as it is in a new index and after a restart."""
     for _ in tries():
         try:
             return operation()
         except Refused as refusal:
-            if (refusal.status, refusal.kind) not in BEING_REBUILT:
+            if refusal.status != 503 and (refusal.status, refusal.kind) not in BEING_REBUILT:
                 raise
             last = refusal
     raise last

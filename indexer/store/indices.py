@@ -80,5 +80,9 @@ def _allow_writes(server: Server, index: str) -> None:
 
 
 def _create(server: Server, index: str, *aliases: str) -> None:
-    body = {"settings": SETTINGS, "mappings": MAPPING, "aliases": {name: {} for name in (writing_alias(index), *aliases)}}
+    body = {
+        "settings": SETTINGS,
+        "mappings": MAPPING,
+        "aliases": {name: {} for name in (writing_alias(index), *aliases)},
+    }
     server.send("indices.create", index=index, body=body)

@@ -21,6 +21,13 @@ REPLY_WAIT = 60
 PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 6.4)  # between tries; after these, the job's own retries take over
 REQUEST_BYTES = 5 << 20  # a server takes 100 MB by default, but hosted ones as little as 10
 CONNECTIONS = 16
+ADVICE = {
+    (401, ""): " Check the API key, or the name and password.",
+    (403, "security_exception"): " Recount needs the read, write and manage privileges on recount-*.",
+    (403, "cluster_block_exception"): " If `recount rebuild_store` was interrupted, run it again.",
+    (404, "index_not_found_exception"): " If it was deleted, start Recount again and restore a backup or index again.",
+    (429, "cluster_block_exception"): " Free some of its disk.",
+}
 
 Item = TypeVar("Item")
 
@@ -36,7 +43,7 @@ class Refused(Unavailable):
         detail = error if isinstance(error, dict) else {}
         self.status, self.kind = status, detail.get("type", "")
         reason = " ".join(str(detail.get("reason", "no reason given")).split())[:300]
-        advice = " Check the API key, or the name and password." if status == 401 else ""
+        advice = ADVICE.get((status, self.kind), ADVICE.get((status, ""), ""))
         super().__init__(f"The search server at {address} answered {status}: {reason.rstrip('.')}.{advice}")
 
 
@@ -73,7 +80,9 @@ class Server:
                 # Without `require_alias`, writing to an index that is gone makes a new one, with a guessed mapping.
                 reply = self.send("bulk", index=alias, body="".join(pending), refresh=refresh, require_alias=True)
                 outcomes = [outcome for item in reply["items"] for outcome in item.values()]
-                failures = [Refused(self.address, each["status"], each["error"]) for each in outcomes if "error" in each]
+                failures = [
+                    Refused(self.address, each["status"], each["error"]) for each in outcomes if "error" in each
+                ]
                 if not failures or any(failure.status != 429 for failure in failures):
                     break
                 pending = [line for line, outcome in zip(pending, outcomes, strict=True) if "error" in outcome]

@@ -45,7 +45,11 @@ def test_replacing_and_deleting_leave_nothing_behind(store):
     store.put([replace(showing("a", ["dog"]), speech=saying("a", "old words").speech), saying("b", "old or new")])
     store.put([saying("a", "first draft"), saying("a", "new words")])
     assert_same(store.get(["a"])["a"], saying("a", "new words"))
-    assert (store.find_words("old draft"), store.find_words("new"), store.find_concepts(["dog"])) == (["b"], ["a", "b"], [])
+    assert (store.find_words("old draft"), store.find_words("new"), store.find_concepts(["dog"])) == (
+        ["b"],
+        ["a", "b"],
+        [],
+    )
     store.delete(["a"])
     assert (store.get(["a"]), store.find_words("words"), list(store.fingerprints())) == ({}, [], ["b"])
     assert store.frequencies(["word", "old"]) == {"word": 0, "old": 1}
@@ -117,7 +121,9 @@ def test_copying_and_rebuilding_keep_everything(store, tmp_path_factory):
     for analysis in analyses:
         assert_same(back.get([analysis.fingerprint])[analysis.fingerprint], analysis)
     names = [concept.name for concept in concepts.vocabulary()[::10]]
-    words = " ".join(word.text for analysis in analyses[::2] for word in analysis.speech[analysis.versions["text"] % 4 :])
+    words = " ".join(
+        word.text for analysis in analyses[::2] for word in analysis.speech[analysis.versions["text"] % 4 :]
+    )
     assert store.find_concepts(names) == source.find_concepts(names) != []
     assert store.find_words(words) == source.find_words(words) != []
 
@@ -141,7 +147,9 @@ def write_some(location, name):
 
 
 def test_processes_make_and_fill_one_store_at_once(location):
-    processes = [multiprocessing.get_context("fork").Process(target=write_some, args=(location, name)) for name in "abc"]
+    processes = [
+        multiprocessing.get_context("fork").Process(target=write_some, args=(location, name)) for name in "abc"
+    ]
     for process in processes:
         process.start()
     for process in processes:

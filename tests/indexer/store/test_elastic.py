@@ -86,6 +86,23 @@ def test_a_lost_shard_is_not_taken_for_a_missing_video(store, proxy):
         store.get(["a"])
 
 
+def test_a_shard_that_is_still_starting_is_waited_for(store, proxy):
+    turns = count()
+    starting = 503, {"error": {"type": "search_phase_execution_exception", "reason": "all shards failed"}}
+    proxy.answer = lambda request: starting if next(turns) < 3 else proxy.forward(request)
+    assert store.count() == 0
+
+
+def test_a_full_disk_and_a_killed_rebuild_are_explained_and_reading_goes_on(store):
+    store.put([saying("a", "hello")])
+    for block, advice in ("read_only_allow_delete", "Free some of its disk"), ("write", "run it again"):
+        store.server.send("indices.put_settings", index=store.alias, body={f"index.blocks.{block}": True})
+        with pytest.raises(Unavailable, match=advice):
+            store.put([saying("b", "hello")])
+        assert store.find_words("hello") == ["a"]
+        store.server.send("indices.put_settings", index=store.alias, body={f"index.blocks.{block}": None})
+
+
 def test_lists_go_past_ten_thousand_hits(other, monkeypatch):
     monkeypatch.setattr("indexer.store.base.VIDEOS_A_BATCH", 6000)
     names = [f"{number:05}" for number in range(10_050)]

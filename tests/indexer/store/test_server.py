@@ -65,7 +65,9 @@ def test_a_server_that_is_down_or_silent(tmp_path, monkeypatch, caplog):
     assert caplog.text == ""
 
 
-@pytest.mark.parametrize("url", ["127.0.0.1:9200", f"http://me:{SECRET}/x@127.0.0.1", f"http://me:1#{SECRET}@127.0.0.1"])
+@pytest.mark.parametrize(
+    "url", ["127.0.0.1:9200", f"http://me:{SECRET}/x@127.0.0.1", f"http://me:1#{SECRET}@127.0.0.1"]
+)
 def test_a_malformed_url_is_explained_and_not_repeated(tmp_path, url):
     failure(RecountError, "should look like https://", tmp_path, "a", url)
 
