@@ -65,7 +65,8 @@ def address(path: Path) -> str:
 
 def open_input(path: Path, **options: Any) -> Any:
     """An ffmpeg-python input that can read this one file and nothing else."""
-    return ffmpeg.input(address(path), **SAFE_INPUT, **options)
+    # As bytes, because ffmpeg-python encodes text as UTF-8, which not every name is.
+    return ffmpeg.input(os.fsencode(address(path)), **SAFE_INPUT, **options)
 
 
 def command(output: Any) -> list[str]:

@@ -66,9 +66,11 @@ class Source:
             with tempfile.TemporaryDirectory() as folder:
                 excerpt = Path(folder, "excerpt.nut")
                 kept = [whole[str(track.index)] for track in tracks if track]
-                span = {"ss": skipped, "to": end + 1, "output_ts_offset": 1}
+                # Even a skip of 0 would drop the first key frame, which is decoded before it is shown.
+                span = {"to": end + 1, "output_ts_offset": 1} | ({"ss": skipped} if skipped else {})
                 self.run(output(*kept, ffmpeg.address(excerpt), c="copy", **span))
-                yield _open(excerpt, [tracks[0] and 0, tracks[1] and len(kept) - 1], 0, 1 - skipped)
+                late_key_frame = {"analyzeduration": 2 * EXCERPT_LEAD * 10**6}
+                yield _open(excerpt, [tracks[0] and 0, tracks[1] and len(kept) - 1], 0, 1 - skipped, **late_key_frame)
 
     def run(self, plan: Any, timeout: float | None = None) -> bytes:
         """What an ffmpeg-python output writes to its pipe."""
@@ -99,9 +101,9 @@ def find_source(video: Video) -> Source:
     raise Unavailable(f"{video.name} has been moved or changed, or is on a drive that is not connected.")
 
 
-def _open(path: Path, indices: list[int | None], time: float, zero: float) -> Opened:
+def _open(path: Path, indices: list[int | None], time: float, zero: float, **options: Any) -> Opened:
     """Each track has an input of its own, so that a gap in one does not pile up the other's frames in memory."""
-    options = {"copyts": None, **({"ss": f"{time:.6f}", "noaccurate_seek": None} if time > 0 else {})}
+    options |= {"copyts": None, **({"ss": f"{time:.6f}", "noaccurate_seek": None} if time > 0 else {})}
     video, audio = (
         None if index is None else ffmpeg.open_input(path, **options, **{other: None})[str(index)]
         for index, other in zip(indices, ("an", "vn"), strict=True)

@@ -15,7 +15,7 @@ RECIPES = {
     "hdr.mp4": f"{HEVC} -vf format=yuv420p10,setparams=color_trc=arib-std-b67:color_primaries=bt2020",
     "late.mp4": f"{H264} -output_ts_offset 7",
     "broadcast.ts": f"{H264} -c:a ac3 -ac 6 -output_ts_offset 1000",
-    "interlaced.mpg": "-c:v mpeg2video -q:v 3 -vf setfield=tff,setsar=4/3 -flags +ilme+ildct -bf 2",
+    "interlaced.mpg": "-c:v mpeg2video -q:v 3 -vf setfield=tff,setdar=16/9 -flags +ilme+ildct -bf 2",
     "slides.mkv": f"{H264} -vf select=not(mod(n\\,225)) -fps_mode vfr -af atrim=end=2",
 }
 

@@ -43,7 +43,15 @@ def test_segments_hold_every_frame_and_sound_at_its_own_time(library, clock, nam
     assert read_frames(io.BytesIO(data))[:250] == [(pytest.approx(n / 25), max(0, n - late)) for n in range(250)]
     if name != "silent.mkv":
         sound = read_sound(io.BytesIO(data))
-        assert [second_heard(sound, time) for time in (0.1, 0.95, 1.05, 4.95, 5.05, 8.95, 9.05)] == [0, 0, 1, 4, 5, 8, 9]
+        assert [second_heard(sound, time) for time in (0.1, 0.95, 1.05, 4.95, 5.05, 8.95, 9.05)] == [
+            0,
+            0,
+            1,
+            4,
+            5,
+            8,
+            9,
+        ]
 
 
 def test_sound_joins_without_a_click(library, clock):

@@ -11,7 +11,7 @@ from tests.medsite.media.clocks import add_file
 
 @pytest.fixture
 def path(clock, tmp_path):
-    return shutil.copy(clock("plain.mp4"), tmp_path / os.fsdecode(b"-i caf\xe9 \"1\"\n%d.mp4"))
+    return shutil.copy(clock("plain.mp4"), tmp_path / os.fsdecode(b'-i caf\xe9 "1"\n%d.mp4'))
 
 
 @pytest.fixture

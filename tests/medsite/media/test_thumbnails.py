@@ -38,7 +38,7 @@ def test_a_bare_stream_is_read_from_its_start(library, tmp_path):
 
 
 def test_squeezed_pictures_get_their_true_shape_and_sound_gets_a_wave(library, clock):
-    assert picture(add_file(clock("interlaced.mpg")), 1).shape[1] == pytest.approx(256, abs=2)
+    assert picture(add_file(clock("interlaced.mpg")), 1).shape[1] == pytest.approx(96 * 16 / 9, abs=2)
     wave = picture(add_file(clock("sound.mp3")), 9)
     assert wave[112, 100] > 100 > wave[112, 350]  # the file ends two thirds of the way across
 
