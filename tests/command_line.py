@@ -31,8 +31,8 @@ class CommandLine:
 
     def __call__(self, *arguments, status=0):
         process = self.start(*arguments)
-        assert process.wait(timeout=400) == status, process.errors
-        assert "Traceback" not in process.errors
+        assert process.wait(timeout=400) == status, process.log
+        assert "Traceback" not in process.log
         return process
 
     def json(self, *arguments):
@@ -53,8 +53,8 @@ class Process(subprocess.Popen):
 
     def __init__(self, command, env):
         self.folder = tempfile.TemporaryDirectory()
-        with self.file("output").open("w") as output, self.file("errors").open("w") as errors:
-            super().__init__(command, env=env, cwd=self.folder.name, stdout=output, stderr=errors)
+        with self.file("output").open("w") as output, self.file("log").open("w") as log:
+            super().__init__(command, env=env, cwd=self.folder.name, stdout=output, stderr=log)
 
     def file(self, name):
         return Path(self.folder.name, name)
@@ -64,16 +64,16 @@ class Process(subprocess.Popen):
         return self.file("output").read_text()
 
     @property
-    def errors(self):
-        return self.file("errors").read_text()
+    def log(self):
+        return self.file("log").read_text()
 
     def wait_for(self, pattern):
         """The first text that matches, in either stream."""
 
         def found():
             has_ended = self.poll() is not None
-            match = re.search(pattern, self.output + self.errors)
-            assert match or not has_ended, self.errors
+            match = re.search(pattern, self.output + self.log)
+            assert match or not has_ended, self.log
             return match
 
         return eventually(found)[0]

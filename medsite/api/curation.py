@@ -1,6 +1,6 @@
 """An event's evidence: its whitelist, verdicts on observations, the review queue and the blind review."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
@@ -39,6 +39,10 @@ class Verdict(Span):
     video_id: Id
     type: ObservationType
     right: bool | None = Field(description="null takes the mark back")
+
+
+class QueueSize(Schema):
+    limit: int = Field(10, ge=1, le=100)
 
 
 class Trial(Schema):
@@ -83,9 +87,9 @@ def give_verdict(request: HttpRequest, event_id: Id, verdict: Verdict) -> None:
 
 
 @router.get("/{event_id}/review-queue", response=list[Result], auth=EDITOR)
-def review_queue(request: HttpRequest, event_id: Id, limit: Query[Annotated[int, Field(ge=1, le=100)]] = 10) -> list:
+def review_queue(request: HttpRequest, event_id: Id, size: Query[QueueSize]) -> list:
     """The videos whose labels would teach the most."""
-    return [result_json(question) for question in review.review_queue(event_or_404(event_id), limit)]
+    return [result_json(question) for question in review.review_queue(event_or_404(event_id), size.limit)]
 
 
 @router.get("/{event_id}/blind-review", response=blind_review.BlindReport | None)

@@ -13,7 +13,7 @@ from indexer.textfile import read_stream
 from medsite import models
 from medsite.actions import events, labels, training
 from medsite.api.access import ADMIN, EDITOR
-from medsite.api.schemas import A_FILE, Id, Job, Seconds, Text
+from medsite.api.schemas import A_FILE, Id, Job, Pages, Seconds, Text
 from medsite.api.videos import video_or_404
 from medsite.views.events import event_or_404
 
@@ -95,7 +95,7 @@ def delete_event(request: HttpRequest, event_id: Id) -> None:
 
 
 @router.get("/events/{event_id}/labels", response=list[Label])
-@paginate
+@paginate(Pages)
 def list_labels(request: HttpRequest, event_id: Id) -> QuerySet[models.Label]:
     return event_or_404(event_id).labels.order_by("pk")
 
@@ -135,7 +135,7 @@ def follow_training(request: HttpRequest, event_id: Id) -> models.Job:
 
 
 @router.get("/events/{event_id}/versions", response=list[Version])
-@paginate
+@paginate(Pages)
 def list_versions(request: HttpRequest, event_id: Id) -> QuerySet[models.DetectorVersion]:
     return event_or_404(event_id).versions.all()
 

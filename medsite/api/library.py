@@ -11,7 +11,7 @@ from ninja.pagination import paginate
 from medsite import models
 from medsite.actions import library
 from medsite.api.access import ADMIN
-from medsite.api.schemas import Id, Text
+from medsite.api.schemas import Id, Pages, Text
 
 router = Router(tags=["library"])
 
@@ -72,7 +72,7 @@ def remove_folder(request: HttpRequest, folder_id: Id) -> None:
 
 
 @router.get("/files", response=list[VideoFile])
-@paginate
+@paginate(Pages)
 def list_files(request: HttpRequest, state: models.VideoFile.State | None = None) -> QuerySet[models.VideoFile]:
     files = models.VideoFile.objects.order_by("pk")
     return files.filter(state=state) if state else files

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from ninja import Field, Schema
+from ninja.pagination import LimitOffsetPagination
 
 from medsite.exports import formats_for
 from medsite.forms.fields import MAX_ID, MAX_SECONDS
@@ -15,6 +16,17 @@ ResultFormat = Literal[*formats_for("results")]  # type: ignore[valid-type]
 TranscriptFormat = Literal[*formats_for("transcript")]  # type: ignore[valid-type]
 
 A_FILE = {"responses": {200: {"description": "The file", "content": {"*/*": {"schema": {"format": "binary"}}}}}}
+
+
+class Pages(LimitOffsetPagination):
+    class Input(Schema):
+        limit: int = Field(100, ge=1, le=1000)
+        offset: int = Field(0, ge=0, le=10**9)
+
+
+class Subject(Schema):
+    q: Text = Field("", description='Words, which may hold "exact words", -word, and A then B')
+    event: Id | None = None
 
 
 class Span(Schema):

@@ -7,9 +7,9 @@ from django.http import FileResponse, HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, File, Query, Router, Schema, UploadedFile
 
+from medsite import exports
 from medsite.actions.search import KINDS, SORTS, Request, picture_token, search
-from medsite.api.schemas import A_FILE, Id, Result, ResultFormat, Seconds, Text
-from medsite.exports import export_results
+from medsite.api.schemas import A_FILE, Id, Result, ResultFormat, Seconds, Subject, Text
 from medsite.exports.shapes import result_json
 from medsite.forms.search import MOST_AT_ONCE, PAGE_SIZE
 from medsite.models import Event
@@ -17,11 +17,9 @@ from medsite.models import Event
 router = Router(tags=["search"])
 
 
-class Search(Schema):
+class Search(Subject):
     """The parameters have the names that they have in the site's addresses."""
 
-    q: Text = Field("", description='Words, which may hold "exact words", -word, and A then B')
-    event: Id | None = None
     like: Id | None = Field(None, description="A video whose moment `at` is the example")
     at: Seconds = 0
     picture: Text = Field("", description="An example picture, from POST /search/picture")
@@ -96,8 +94,7 @@ def search_videos(request: HttpRequest, asked: Query[Search]) -> dict[str, Any]:
 @router.get("/search/export", openapi_extra=A_FILE)
 def export_search(request: HttpRequest, format: ResultFormat, asked: Query[Search]) -> FileResponse:
     """The same results as a spreadsheet, clips, a reel or a timeline."""
-    wanted = asked.request()
-    return export_results(format, str(wanted.event or wanted.text), search(wanted).hits).response()
+    return exports.export_search(format, asked.request()).response()
 
 
 @router.post("/search/picture", response=Picture)

@@ -12,7 +12,7 @@ from medsite.actions import library, notes
 from medsite.actions.evidence import analysis_of, evidence_in
 from medsite.actions.search import Request
 from medsite.api.access import ADMIN, EDITOR
-from medsite.api.schemas import A_FILE, Id, Observation, Seconds, Span, Text, TimedText, TranscriptFormat
+from medsite.api.schemas import A_FILE, Id, Observation, Seconds, Span, Subject, Text, TimedText, TranscriptFormat
 from medsite.exports import export_transcript
 from medsite.exports.shapes import observation_json, video_json
 from medsite.media.responses import play_response, thumbnail_response
@@ -21,8 +21,11 @@ from medsite.views.base import SignedIn
 router = Router(tags=["videos"])
 
 
-class NewNote(Schema):
+class Moment(Schema):
     time: Seconds = 0
+
+
+class NewNote(Moment):
     text: Text
 
 
@@ -69,16 +72,16 @@ def forget_video(request: HttpRequest, video_id: Id) -> None:
 
 
 @router.get("/{video_id}/recounting", response=Recounting)
-def recount_video(request: HttpRequest, video_id: Id, q: Query[Text] = "", event: Id | None = None) -> dict[str, Any]:
+def recount_video(request: HttpRequest, video_id: Id, subject: Query[Subject]) -> dict[str, Any]:
     """This video's evidence for a text or an event."""
-    asked = Request(q, get_object_or_404(models.Event, pk=event) if event else None)
+    asked = Request(subject.q, get_object_or_404(models.Event, pk=subject.event) if subject.event else None)
     recounting = evidence_in(video_or_404(video_id), asked).recounting
     return {"summary": recounting.summary, "evidence": [observation_json(each) for each in recounting.observations]}
 
 
 @router.get("/{video_id}/thumbnail", openapi_extra=A_FILE)
-def thumbnail(request: HttpRequest, video_id: Id, time: Query[Seconds] = 0) -> HttpResponseBase:
-    return thumbnail_response(request, video_or_404(video_id), time)
+def thumbnail(request: HttpRequest, video_id: Id, moment: Query[Moment]) -> HttpResponseBase:
+    return thumbnail_response(request, video_or_404(video_id), moment.time)
 
 
 @router.get("/{video_id}/file", openapi_extra=A_FILE)
