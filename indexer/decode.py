@@ -19,7 +19,6 @@ from indexer.probe import Streams, VideoTrack, fraction
 from indexer.threads import CORES
 
 SAMPLE_RATE = 16_000
-MAX_HOURS = 100  # a timestamp beyond this is corrupt
 LARGE_FRAME = 1280 * 720 * 0.9
 # Past this many, threads cost memory and gain little. Several videos are decoded at once as well.
 DECODER_THREADS = 8
@@ -81,8 +80,8 @@ class Decoder:
             for packet in nut.demux():
                 if packet.pts is not None and packet.time_base and not packet.is_corrupt:
                     time = float(packet.pts * packet.time_base)
-                    if time > MAX_HOURS * 3600:
-                        raise ffmpeg.unreadable(self.path, f"its timestamps pass the limit of {MAX_HOURS} hours")
+                    if time > ffmpeg.MAX_HOURS * 3600:
+                        raise ffmpeg.unreadable(self.path, ffmpeg.TOO_LONG)
                     self.waiting = False
                     yield packet.stream_index, time, packet
                     self.waiting = True

@@ -17,6 +17,7 @@ from indexer.names import readable
 
 OLDEST_LIBAVFORMAT = (59, 27)  # ffmpeg 5.1
 MAX_WIDTH, MAX_HEIGHT = 8192, 4608  # a frame may have this many pixels, in any shape: 8K fits
+MAX_HOURS = 100
 PATIENCE = 60  # seconds without a sign of life, after which ffmpeg counts as hung
 
 # Containers that hold their own media. Playlists and picture sequences name other files, so they are left out.
@@ -26,9 +27,11 @@ CONTAINERS = (
 )
 SAFE_INPUT = {"protocol_whitelist": "file", "format_whitelist": CONTAINERS, "max_pixels": MAX_WIDTH * MAX_HEIGHT}
 
+TOO_LARGE = f"its frames are larger than the limit of {MAX_WIDTH} x {MAX_HEIGHT}"
+TOO_LONG = f"it is longer than the limit of {MAX_HOURS} hours"
 FAULTS = {
     "not on whitelist": "it is a playlist, a still picture or some other format that is not video",
-    "max pixel count": f"its frames are larger than the limit of {MAX_WIDTH} x {MAX_HEIGHT}",
+    "max pixel count": TOO_LARGE,
     "moov atom not found": "it has no index, so it is damaged or was not copied to its end",
     "Invalid data found": "it is damaged, or not a video",
 }

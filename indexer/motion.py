@@ -12,6 +12,7 @@ STEP_SECONDS = 0.075  # at least; so that 30 and 15 frames a second give like tr
 LONGEST_SECONDS = 2.0  # frames further apart than this allows have no flow worth the name
 GRID, PATCH, DIRECTIONS = 6, 16, 8
 LEAST_TRAVEL = 1.0  # pixels, against the camera
+LEAST_CHANGE = 12  # grey levels; where nothing changes so much, flow only follows noise
 MISMATCH = 12  # mean grey levels that flow leaves unexplained, above which the frames are of different shots
 TRACKS = 16  # at one moment
 LIMIT = 1024  # descriptors a video: 210 kB
@@ -51,6 +52,9 @@ class MotionSampler:
 
     def describe(self, frames: tuple[np.ndarray, ...]) -> np.ndarray:
         """(tracks, SIZE): each trajectory's shape, then histograms of its flow and of both motion boundaries."""
+        changed = (cv2.absdiff(frames[0], frames[-1]) > LEAST_CHANGE).view(np.uint8)
+        if not changed.any():
+            return np.empty((0, SIZE))
         flows = [self.flow.calc(a, b, None) for a, b in pairwise(frames)]  # type: ignore[call-overload]
         if any(mismatch(*pair, flow) > MISMATCH for pair, flow in zip(pairwise(frames), flows, strict=True)):
             return np.empty((0, SIZE))
@@ -58,7 +62,8 @@ class MotionSampler:
         flows = [flow - np.median(flow[::GRID, ::GRID], axis=(0, 1)) for flow in flows]  # less the camera's motion
         moves = np.stack([flow[y, x] for flow, (x, y) in zip(flows, points, strict=True)], axis=1)
         travel = np.linalg.norm(moves, axis=2).sum(axis=1)
-        moving = np.flatnonzero(travel > LEAST_TRAVEL)
+        near_change = cv2.dilate(changed, np.ones((PATCH, PATCH), np.uint8))[points[0, 1], points[0, 0]] > 0
+        moving = np.flatnonzero(near_change & (travel > LEAST_TRAVEL))
         if not len(moving):
             return np.empty((0, SIZE))
         chosen = moving[np.linspace(0, len(moving) - 1, min(len(moving), TRACKS)).astype(int)]

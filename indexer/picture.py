@@ -25,7 +25,7 @@ class PictureReader:
 
     def __init__(self, on_frame: Callable[[float, np.ndarray], object] | None) -> None:
         self.on_frame = on_frame
-        self.lane = Lane(embedders, depth=CORES + STRETCH)
+        self.lane = Lane(embedders, depth=2 * (CORES + STRETCH))
         self.times: list[float] = []
         self.sketches: list[np.ndarray] = []
         self.waiting: deque[Still] = deque()
@@ -36,6 +36,7 @@ class PictureReader:
         self.spare: Still | None = None  # stands for a shot that is all transition
         self.rows: list[tuple[float, float, float]] = []  # each piece's start, end and frame time
         self.vectors: list[Future] = []
+        self.embedded: Still | None = None  # the last still that the model saw
 
     def feed_sketch(self, time: float, yuv: np.ndarray) -> None:
         self.times.append(time)
@@ -51,8 +52,13 @@ class PictureReader:
         self.decide(duration)
         self.close_shot(duration)
         rows = np.array(self.rows).reshape(-1, 3)
-        vectors = np.array([future.result() for future in self.vectors], np.float16).reshape(-1, VECTOR_SIZE)
-        return Picture(np.column_stack([self.starts, [*self.starts[1:], duration]]), rows[:, :2], rows[:, 2], vectors)
+        vectors = self.lane.finish(lambda: np.array([future.result() for future in self.vectors], np.float16))
+        return Picture(
+            np.column_stack([self.starts, [*self.starts[1:], duration]]),
+            rows[:, :2],
+            rows[:, 2],
+            vectors.reshape(-1, VECTOR_SIZE),
+        )
 
     def decide(self, until: float) -> None:
         """Finds the transitions up to `until`, and hands each still before then to its shot."""
@@ -99,9 +105,10 @@ class PictureReader:
         start = max(self.piece_start, stills[0].time - OVERHANG)
         self.rows.append((start, min(max(end, chosen.time), stills[-1].time + OVERHANG), chosen.time))
         self.piece_start = self.rows[-1][1]
-        self.vectors.append(self.lane.submit(self.embed, chosen))
-
-    def embed(self, still: Still) -> np.ndarray:
         if self.on_frame:
-            self.on_frame(still.time, still.rgb)
-        return siglip.embed_frame(still.rgb).astype(np.float16)
+            self.lane.submit(self.on_frame, chosen.time, chosen.rgb)
+        if self.embedded and chosen.repeats(self.embedded):
+            self.vectors.append(self.vectors[-1])
+        else:
+            self.embedded = chosen
+            self.vectors.append(self.lane.submit(siglip.embed_frame, chosen.rgb))

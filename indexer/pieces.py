@@ -13,6 +13,7 @@ OPENING = 2.5  # the longest at a video's start: frames are cheap in a short cli
 TAIL = 0.6  # a last piece shorter than this joins the one before
 CHANGE = 0.4  # share of the picture that has changed x seconds, at which a piece ends
 CHANGED_LEVELS = 12
+NOISE_LEVELS, NOISE_SHARE = 32, 0.0005  # what compression changes in a still picture; a new word changes more
 
 
 class Still(NamedTuple):
@@ -29,15 +30,21 @@ class Still(NamedTuple):
         """One colour all over."""
         return bool(np.ptp(self.outline, axis=(0, 1)).max() < BLANK_RANGE)
 
+    def repeats(self, other: "Still") -> bool:
+        return bool((cv2.absdiff(self.rgb, other.rgb) > NOISE_LEVELS).mean() < NOISE_SHARE and self.change(other) == 0)
+
+    def change(self, other: "Still") -> float:
+        """The share of the picture that differs."""
+        return float((np.abs(self.outline - other.outline).max(axis=2) > CHANGED_LEVELS).mean())
+
 
 def first_piece(stills: list[Still]) -> int:
     """How many of a shot's stills make a whole piece; 0 if it is too soon to say."""
     first = stills[0]
     later = next((n for n in reversed(range(len(stills))) if stills[-1].time - stills[n].time >= TAIL), 0)
     length = stills[later].time - first.time
-    changed = (np.abs(stills[later].outline - first.outline).max(axis=2) > CHANGED_LEVELS).mean()
     longest = min(max(first.time / 2, OPENING), LONGEST)
-    return later if length >= longest or (length >= SHORTEST and changed * length >= CHANGE) else 0
+    return later if length >= longest or (length >= SHORTEST and first.change(stills[later]) * length >= CHANGE) else 0
 
 
 def representative(stills: list[Still]) -> Still:

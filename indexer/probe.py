@@ -8,6 +8,7 @@ from pathlib import Path
 
 from indexer import ffmpeg
 from indexer.analysis import Media
+from indexer.files import stamp
 
 HDR_TRANSFERS = ("smpte2084", "arib-std-b67")
 DATE_TAGS = ("com.apple.quicktime.creationdate", "creation_time", "modification_date", "date")  # local time first
@@ -55,6 +56,9 @@ class Streams:
 
 
 def probe(path: Path) -> Streams:
+    size, _ = stamp(path)
+    if not size:
+        raise ffmpeg.unreadable(path, "it is empty")
     found = ffmpeg.inspect(path, "-skip_frame", "nokey", "-show_format", "-show_streams")
     container, streams = found["format"], [stream for stream in found["streams"] if "codec_name" in stream]
     picture = max(filter(is_moving_picture, streams), key=picture_rank, default=None)
@@ -62,14 +66,17 @@ def probe(path: Path) -> Streams:
     if not picture and not sound:
         raise ffmpeg.unreadable(path, "it has no picture or sound that ffmpeg can decode")
     if picture and picture["width"] * picture["height"] > ffmpeg.MAX_WIDTH * ffmpeg.MAX_HEIGHT:
-        raise ffmpeg.unreadable(path, ffmpeg.FAULTS["max pixel count"])
+        raise ffmpeg.unreadable(path, ffmpeg.TOO_LARGE)
+    duration = max(0.0, float(container.get("duration", 0)))
+    if duration > ffmpeg.MAX_HOURS * 3600:
+        raise ffmpeg.unreadable(path, ffmpeg.TOO_LONG)
 
     tags = {
         name.lower(): value for part in [*found["streams"], container] for name, value in part.get("tags", {}).items()
     }
     width, height = shown_size(picture) if picture else (0, 0)
     media = Media(
-        duration=max(0.0, float(container.get("duration", 0))),
+        duration=duration,
         width=width,
         height=height,
         frame_rate=frame_rate(picture) if picture else "",

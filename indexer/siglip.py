@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reads it on import
 
-NAME = "siglip2-base-224-v1"  # a change to the conversion needs a new name
+NAME = "siglip2-base-224-v2"  # a change to the conversion needs a new name
 SIDE, PATCH, TOKENS = 224, 16, 64
 GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider")
 
@@ -82,34 +82,34 @@ def converted() -> Path:
 def text_session() -> "InferenceSession":
     path = converted() / "text_model.onnx"
     load_tokens(path.parent)
-    return open_session(path, unsigned=saturates())
+    return open_session(path)
+
+
+def converted_for_gpu() -> Path:
+    from indexer.siglip_convert import write_float
+
+    return built(f"{NAME}-float", write_float)
+
+
+def gpu_providers() -> list[str]:
+    """Those that the user's build of ONNX Runtime has."""
+    from onnxruntime import get_available_providers
+
+    return [name for name in GPU_PROVIDERS if name in get_available_providers()]
 
 
 @once
 def picture_session() -> "InferenceSession":
-    import onnxruntime
-
-    if gpus := [name for name in GPU_PROVIDERS if name in onnxruntime.get_available_providers()]:
-        from indexer.siglip_convert import write_float
-
-        session = open_session(built(f"{NAME}-float", write_float) / "vision_model.onnx", gpus)
+    if gpus := gpu_providers():
+        session = open_session(converted_for_gpu() / "vision_model.onnx", gpus)
         if session.get_providers()[0] in gpus:  # without its driver, a GPU build falls back to the CPU
             return session
-    return open_session(converted() / "vision_model.onnx", unsigned=saturates())
+    return open_session(converted() / "vision_model.onnx")
 
 
-@once
-def saturates() -> bool:
-    """Whether signed 8-bit products overflow on this processor, as they do on x86 without VNNI."""
-    session = open_session(converted() / "largest_product.onnx")
-    return not np.allclose(session.run(None, {"x": np.ones((1, TOKENS, VECTOR_SIZE), np.float32)})[0], VECTOR_SIZE)
-
-
-def open_session(path: Path, gpus: Sequence[str] = (), unsigned: bool = False) -> "InferenceSession":
-    """Unsigned products never saturate, and take twice as long."""
+def open_session(path: Path, gpus: Sequence[str] = ()) -> "InferenceSession":
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # one frame on each core is faster than all cores on each frame
-    options.add_session_config_entry("session.x64quantprecision", str(int(unsigned)))
     return onnxruntime.InferenceSession(path, options, providers=[*gpus, "CPUExecutionProvider"])

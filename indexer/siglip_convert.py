@@ -26,7 +26,6 @@ def write_eight_bit(folder: Path) -> None:
     """Both towers for the CPU, with the tokeniser and the token table."""
     shutil.copyfile(download(REPOSITORY, REVISION, "tokenizer.model"), folder / "tokenizer.model")
     write_token_table(folder / "tokens.npy")
-    write_largest_product(folder / "largest_product.onnx")
     random = np.random.default_rng(0)
     pictures = [Image.fromarray(random.integers(0, 256, (n, n, 3), np.uint8)) for n in SAMPLE_GRAINS]
     for tower, name, samples in (
@@ -61,12 +60,6 @@ def write_token_table(path: Path) -> None:
     for start in range(0, rows, step):
         table[start : start + step] = source[start : start + step]
     table.flush()
-
-
-def write_largest_product(path: Path) -> None:
-    """Sums each row in 8 bits. Given ones, every factor is as large as it can be, which shows any saturation."""
-    graph = Graph(weights(), "text_model")
-    onnx.save(graph.model([graph.eight_bit_product("x", np.ones((WIDTH, 16), np.float32))]), path)
 
 
 def measure_peaks(tower: Tower, name: str, samples: Iterable[np.ndarray], folder: Path) -> Peaks:

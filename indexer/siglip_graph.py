@@ -14,6 +14,16 @@ Peaks = dict[str, np.ndarray]
 """For each layer norm, the largest magnitude that each of its 768 channels reaches."""
 
 
+def quantise(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """8-bit codes, and each column's scale.
+
+    Without VNNI, x86 adds the products of each two neighbouring rows in 16 bits, and saturates. No such pair of
+    codes adds up to more than 128 here, so any input up to 255 fits, and all processors give the same vectors.
+    """
+    peaks = np.maximum(np.abs(matrix).max(axis=0), np.abs(matrix[::2] + matrix[1::2]).max(axis=0))
+    return np.rint(matrix / (peaks / 127)).astype(np.int8), peaks / 127
+
+
 class Graph:
     """One tower under construction. Values are names; arrays among a node's inputs become constants.
 
@@ -50,8 +60,7 @@ class Graph:
         return self.node("Add", self.node("MatMul", x, matrix), bias)
 
     def eight_bit_product(self, x: str, matrix: np.ndarray, *bias: np.ndarray) -> str:
-        scales = np.abs(matrix).max(axis=0) / 127
-        codes = np.rint(matrix / scales).astype(np.int8)
+        codes, scales = quantise(matrix)
         zeros = np.zeros(len(scales), np.int8)
         return self.node("DynamicQuantizeMatMul", x, codes, scales, zeros, *bias, domain=MICROSOFT)
 
