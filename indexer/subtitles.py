@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import pysubs2
-
 from indexer import ffmpeg, textfile
 from indexer.analysis import Word
+from indexer.batches import batches
 from indexer.errors import RecountError
 from indexer.names import readable
 from indexer.probe import Streams, Track
@@ -19,13 +18,18 @@ from indexer.probe import Streams, Track
 SUFFIXES = (".srt", ".vtt")
 TEXT_CODECS = ("subrip", "ass", "ssa", "mov_text", "webvtt", "text")  # the others hold pictures
 SLOWEST = 0.3  # seconds a character; a cue that stays longer must not hide the speech after its own
+LONGEST_CUE = 2000  # characters
 # Languages whose two-letter code, as in file names, does not begin the three-letter one that containers use.
 TWO_LETTERS = {
     "bul": "bg", "ces": "cs", "chi": "zh", "cze": "cs", "dut": "nl", "est": "et", "ger": "de", "gre": "el", "ind": "id",
     "jpn": "ja", "per": "fa", "pol": "pl", "por": "pt", "rum": "ro", "spa": "es", "swe": "sv", "tur": "tr",
 }  # fmt: skip
 
-_UNSPOKEN = re.compile(r"<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]|\([^()]*\)|[♪♫]|^\s*(?:-|>>)?\s*[A-Z][A-Z ]+:(?= )")
+_STAMP = r"((?:[0-9]{1,3}:){1,2}[0-9]{1,2}(?:[,.][0-9]{1,3})?)"
+_TIMING = re.compile(rf"^[^\S\n]*{_STAMP}[^\S\n]*-{{1,2}}>[^\S\n]*{_STAMP}.*", re.MULTILINE)
+_NEXT_NUMBER = re.compile(r"^[^\S\n]*[0-9]+[^\S\n]*\n\Z", re.MULTILINE)
+_UNSPOKEN = re.compile(r"</?\w[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]|\([^()]*\)|[♪♫]")  # markup, and sounds described
+_SPEAKER = re.compile(r"^(?:-|>>)? ?[A-Z][A-Z ]+: ")
 
 log = logging.getLogger(__name__)
 
@@ -35,13 +39,13 @@ def read(path: Path, streams: Streams) -> tuple[Word, ...]:
 
     Forced tracks and those known to be in another language than the sound are left out: they are not what is said.
     """
-    sources = [(language, partial(textfile.read_text, sidecar)) for language, sidecar in _sidecars(path)]
+    sources = [(language, sidecar, partial(textfile.read_text, sidecar)) for language, sidecar in _sidecars(path)]
     for track in sorted(streams.subtitles, key=lambda track: not track.default):
         if track.codec in TEXT_CODECS and not track.forced:
-            sources.append((track.language, partial(_extract, path, track)))
+            sources.append((track.language, path, partial(_extract, path, track)))
     spoken = _short_code(streams.audio.language) if streams.audio else ""
-    languages = {_short_code(language) for language, _ in sources} - {""}
-    for language, text in sources:
+    languages = {_short_code(language) for language, _, _ in sources} - {""}
+    for language, source, text in sources:
         # Where nothing says which of several languages is spoken, only listening can tell.
         if language and (_short_code(language) != spoken if spoken else len(languages) > 1):
             continue
@@ -49,35 +53,45 @@ def read(path: Path, streams: Streams) -> tuple[Word, ...]:
             if words := parse(text(), streams.media.duration or float("inf")):
                 return words
         except RecountError as error:
-            log.warning("Passing over subtitles of %s. %s", readable(path), error)
+            log.warning("Passing over the subtitles in %s. %s", readable(source), error)
     return ()
 
 
 def parse(text: str, duration: float = float("inf")) -> tuple[Word, ...]:
     """SubRip or WebVTT. A cue's time is shared among its words by their lengths."""
-    text = re.sub(r"\r+\n?", "\n", text)
-    kind = "vtt" if text.lstrip().startswith("WEBVTT") else "srt"
-    cues = pysubs2.SSAFile.from_string(text, kind, keep_html_tags=True)
     words: list[Word] = []
     shown: list[str] = []
-    shown_until = 0
-    for cue in sorted(cues, key=lambda cue: cue.start):
-        # The parser leaves a WebVTT file's notes and cue names on the cue before them.
-        body = cue.text.partition(r"\N\N")[0] if kind == "vtt" else cue.text
-        lines = [line for line in map(_spoken, body.split(r"\N")) if line]
+    shown_until = 0.0
+    for start, end, body in sorted(_cues(text), key=lambda cue: cue[0]):
+        lines = [line for line in map(_spoken, _UNSPOKEN.sub("", body).splitlines()) if line]
         # Rolling captions repeat a line in the next cue, or the next few.
-        new = [line for line in lines if line not in shown or cue.start > shown_until]
-        words += _spread(" ".join(new), cue.start / 1000, min(cue.end / 1000, duration))
-        shown, shown_until = lines, cue.end
+        new = [line for line in lines if line not in shown or start > shown_until]
+        words += _spread(" ".join(new), start, min(end, duration))
+        shown, shown_until = lines, end
     characters = "".join(word.text for word in words)
     if 4 * sum(map(str.isdigit, characters)) > len(characters):  # drones and dashboard cameras log readings this way
         return ()
     return tuple(sorted(words, key=lambda word: word.start))
 
 
+def _cues(text: str) -> Iterator[tuple[float, float, str]]:
+    text = re.sub(r"\r+\n?", "\n", text)
+    webvtt = text.lstrip("\ufeff \n").startswith("WEBVTT")
+    _, *fields = _TIMING.split(text)
+    if not fields and not webvtt and text.strip():
+        raise RecountError("No line gives times as SubRip and WebVTT do: 00:00:01,000 --> 00:00:02,500.")
+    for start, end, rest in batches(fields, 3):
+        # In WebVTT, notes and the next cue's name follow an empty line. SubRip files often lack that line.
+        body = rest.partition("\n\n")[0] if webvtt else _NEXT_NUMBER.sub("", rest)
+        yield _seconds(start), _seconds(end), body[:LONGEST_CUE]
+
+
+def _seconds(stamp: str) -> float:
+    return sum(float(part) * 60**place for place, part in enumerate(reversed(stamp.replace(",", ".").split(":"))))
+
+
 def _spoken(line: str) -> str:
-    """Without markup, speakers' names and descriptions of sounds."""
-    return " ".join(html.unescape(_UNSPOKEN.sub("", line)).split())
+    return _SPEAKER.sub("", " ".join(html.unescape(line).split()))
 
 
 def _spread(text: str, start: float, end: float) -> Iterator[Word]:
