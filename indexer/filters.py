@@ -19,9 +19,8 @@ def watchable(stream: Any, video: VideoTrack, width: int, height: int, pixel_for
     if video.interlaced:
         stream = stream.filter("field") if 2 * height <= video.height else stream.filter("yadif")
     if video.hdr and pixel_format != "gray":
-        stream = stream.filter("scale", width, height, flags="area", in_color_matrix="bt2020").filter(
-            "format", "gbrp10"
-        )
+        stream = stream.filter("scale", width, height, flags="area", in_color_matrix="bt2020")
+        stream = stream.filter("format", "gbrp16")  # the depth for which lut3d has vector code
         stream = stream.filter("lut3d", file=str(tone_table(video.hdr)))
         stream = stream.filter("setparams", color_primaries="bt709", color_trc="bt709")
         stream = stream.filter("scale", **({"out_color_matrix": "bt709"} if "yuv" in pixel_format else {}))

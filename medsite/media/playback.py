@@ -86,7 +86,7 @@ def _convert(source: Source, number: int) -> bytes:
     with source.opened(float(start), float(end)) as opened:
         streams = [_picture(source, opened, start, end), _sound(opened, first, last)]
         margins = {"bsf:a": f"noise=drop='lt(pts,{first})+gte(pts,{last})'"}
-        options = {**tracks.H264, **tracks.AAC, **tracks.NO_TAGS, **FRAGMENT, **margins}
+        options = {**tracks.H264, **tracks.AAC, **tracks.NO_TAGS, **FRAGMENT, **margins, "preset": "superfast"}
         return source.run(output(*(stream for stream in streams if stream is not None), "pipe:", **options))
 
 
