@@ -1,8 +1,11 @@
 """Brings the library's database up to this version, before anything else touches it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.conf import settings
 from django.core.management import call_command
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -11,9 +14,20 @@ from medsite.models import Library
 
 
 def open_library() -> None:
-    with FileLock(settings.DATA / "setup.lock"):
+    with FileLock(settings.DATA / "setup.lock") if connection.vendor == "sqlite" else lock_on_server():
         upgrade(DEFAULT_DB_ALIAS)
         Library.current()
+
+
+@contextmanager
+def lock_on_server() -> Iterator[None]:
+    """Machines that start together share nothing but PostgreSQL."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(hashtext('recount setup'))")
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock_all()")
 
 
 def upgrade(database: str) -> None:

@@ -48,7 +48,11 @@ def test_an_event_is_labelled_trained_searched_and_rolled_back(api, cakes):
     assert {entry["concept"]: entry["allowed"] for entry in api("get", f"/events/{event}/whitelist")}["candle"] is False
 
     trial = api("get", f"/events/{event}/blind-review/next")
-    judgement = {"video_id": trial["video_id"], "shows_event": bool(trial["evidence"]), "seconds": 2}
+    judgement = {
+        "video_id": trial["video_id"],
+        "shows_event": trial["video_id"] in [video.pk for video in cakes],
+        "seconds": 2,
+    }
     api("post", f"/events/{event}/blind-review", judgement)
     assert api("get", f"/events/{event}/blind-review")["accuracy"] == 1
 
