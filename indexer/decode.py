@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,11 @@ class View:
     pixel_format: str
     sketch: bool = False
 
+    @property
+    def size(self) -> int:
+        """A frame's bytes."""
+        return self.width * self.height * (1 if self.pixel_format == "gray" else 3)
+
 
 class Decoder:
     """Iterate over it for (view, time, frame) and, with `sound`, (None, time, mono samples with no gaps).
@@ -64,8 +70,8 @@ class Decoder:
         latest: dict[View, float] = {}
         for number, time, data in self.packets():
             if number == len(self.views):
-                yield from self.sound(time, np.frombuffer(data, np.float32))
-            elif time > latest.get(view := self.views[number], -1):
+                yield from self.sound(time, np.frombuffer(data, np.float32, data.size // 4))
+            elif time > latest.get(view := self.views[number], -1) and data.size == view.size:  # a kill cuts one short
                 latest[view] = time
                 yield view, *self.frame(view, time, np.frombuffer(data, np.uint8))
         self.check_exit(decoded=bool(latest or self.heard))
@@ -87,17 +93,19 @@ class Decoder:
                     self.waiting = True
 
     def frame(self, view: View, time: float, data: np.ndarray) -> tuple[float, np.ndarray]:
-        self.reached = max(self.reached, time + self.frame_length)
+        self.reached = max(self.reached, time + (self.frame_length if view.sketch else 0))
         if view.sketch:
             return time, np.dstack(tuple(data.reshape(3, view.height, view.width)))
         shape = (view.height, view.width) if view.pixel_format == "gray" else (view.height, view.width, 3)
         return time + 1 / view.rate - 0.001, data.reshape(shape)  # the fps filter keeps each period's last frame
 
     def sound(self, time: float, samples: np.ndarray) -> Iterator[tuple[None, float, np.ndarray]]:
-        """Silence fills a late start, and the gap where a broadcast changes its channels."""
+        """Silence fills a late start. Where a broadcast changes its channels, there may be a gap or an overlap."""
         gap = round(time * SAMPLE_RATE) - self.heard
-        lengths = np.diff([*range(0, gap, SAMPLE_RATE), gap]) if gap > SAMPLE_RATE / 50 else []
-        for block in [*(np.broadcast_to(np.float32(0), length) for length in lengths), np.nan_to_num(samples)]:
+        if abs(gap) < SAMPLE_RATE / 50:
+            gap = 0
+        silence = (np.zeros(min(SAMPLE_RATE, gap - done), np.float32) for done in range(0, gap, SAMPLE_RATE))
+        for block in chain(silence, [np.nan_to_num(samples[max(-gap, 0) :], posinf=0, neginf=0)]):
             yield None, self.heard / SAMPLE_RATE, block
             self.heard += len(block)
         self.reached = max(self.reached, self.heard / SAMPLE_RATE)

@@ -35,7 +35,7 @@ FAULTS = {
     "moov atom not found": "it has no index, so it is damaged or was not copied to its end",
     "Invalid data found": "it is damaged, or not a video",
 }
-PASSING_FAULTS = ("No such file or directory", "Permission denied", "Input/output error", "Cannot allocate memory")
+PASSING_FAULTS = ("No such file or directory", "Permission denied", "Input/output error")
 
 
 def program(name: str) -> str:
@@ -80,9 +80,9 @@ def command(output: Any) -> list[str]:
 def start(arguments: Sequence[str], **options: Any) -> subprocess.Popen:
     """Starts a program that ends when the calling thread does, even if this process is killed.
 
-    It has a session of its own, so that Ctrl-C cannot cut it short and make a good file look damaged.
+    It has a process group of its own, so that Ctrl-C cannot cut it short and make a good file look damaged.
     """
-    return subprocess.Popen([*leash(), *arguments], stdin=subprocess.DEVNULL, start_new_session=True, **options)
+    return subprocess.Popen([*leash(), *arguments], stdin=subprocess.DEVNULL, process_group=0, **options)
 
 
 @once
