@@ -6,19 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from detection.vocabulary import concept_names
 from indexer.analysis import Picture
 from indexer.concepts import vocabulary
-from recounting.naming import select
+from recounting.naming import PRESENT_IF_LISTED, most_relevant, present
+from recounting.relatedness import related_concepts
 from recounting.segments import informative_spans
-from recounting.visual import ranked_names
+from recounting.visual import responses
 from recounting.whitelist import Candidate
 
 MOST_CANDIDATES = 40
 THUMBNAILS = 3
 RECURRING = 2
-"""The paper picks by hand the concepts that belong to the event. One that recurs, and that the SVM favours, does."""
-RELATED = 8
-"""So do the concepts nearest to the event's name, whether or not an example shows them."""
+"""The paper picks by hand the concepts that belong to the event. One that recurs, and that the SVM favours, does.
+
+So do the concepts nearest to the event's name, whether or not an example shows them.
+"""
 
 
 class HeldOut(NamedTuple):
@@ -35,11 +38,12 @@ def candidates(positives: Sequence[HeldOut], weights: np.ndarray, relatedness: n
     sightings: dict[int, dict[str, tuple[float, float]]] = defaultdict(dict)
     for fingerprint, picture, log_odds, held_out_weights in positives:
         for span in informative_spans(picture, log_odds):
-            for name in select(*ranked_names(picture, span, held_out_weights), None):
+            shares, pooled = responses(picture, span)
+            for name in most_relevant(present(shares, PRESENT_IF_LISTED), held_out_weights * pooled):
                 sighting = name.confidence, float(picture.times[span.frame])
                 sightings[name.concept][fingerprint] = max(sighting, sightings[name.concept].get(fingerprint, sighting))
     found = []
-    related = set(np.argsort(-relatedness)[:RELATED].tolist())
+    related = {concept_names().index(name) for name in related_concepts(relatedness)}
     for concept in sorted({*sightings, *related}, key=lambda n: (-len(sightings[n]), -weights[n], n)):
         seen = sightings[concept]
         clearest = sorted(seen, key=seen.__getitem__, reverse=True)[:THUMBNAILS]

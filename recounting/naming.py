@@ -1,7 +1,11 @@
-"""What to call a segment (ISOMER 4.1.1): concept ranking, mapping, the whitelist, and a limit for each kind."""
+"""What to call a segment (ISOMER 4.1.1): concept ranking, mapping, the whitelist, and a limit for each kind.
 
+All of it reads (concepts,) shares of the softmax over the vocabulary, which the event has no say in.
+"""
+
+import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
@@ -11,50 +15,73 @@ from indexer.concepts import vocabulary
 
 MOST_OF_A_KIND = {"action": 1, "object": 2, "scene": 1}
 """The paper's limits, in the order in which the names are read."""
-PRESENT = 0.2
-"""The share of a frame's softmax that a general name needs, summed over its concepts, to count as in the picture."""
-SPECIFIC = 0.7
-"""The part of that share that one concept needs to be called by its own name."""
+PRESENT = 0.25
+"""The share that the concepts with one general name need together, to count as in the picture."""
+PRESENT_IF_LISTED = 0.15
+"""Enough for the whitelist, which has already ruled out most of the mistakes that could be made."""
+SPECIFIC = 0.6
+"""The part of its general name's share that a concept needs, to be called by its own."""
+GENRES = ("footage", "television programme", "filmed drama")
+GUESSWORK = 2
+"""A still frame only hints at what is being done, or at the kind of film it is from. Those need this times more."""
 
 
 class Name(NamedTuple):
     concept: int  # its place in the vocabulary
     shown: str
-    confidence: float
+    confidence: float  # on the scale of a concept's response
+
+
+class _Columns(NamedTuple):
+    family: np.ndarray  # equal for the concepts that have the same general name
+    doubt: np.ndarray
+    is_object: np.ndarray
 
 
 @cache
-def _families() -> np.ndarray:
-    """(concepts,) numbers, equal for the concepts that have the same general name."""
-    return np.unique([concept.general for concept in vocabulary()], return_inverse=True)[1]
+def _columns() -> _Columns:
+    _, kinds, generals = map(np.array, zip(*vocabulary(), strict=True))
+    doubt = np.where((kinds == "action") | np.isin(generals, GENRES), GUESSWORK, 1)
+    return _Columns(np.unique(generals, return_inverse=True)[1], doubt, kinds == "object")
 
 
-def present(response: np.ndarray) -> list[Name]:
-    """What one frame's (concepts,) response shows, the surest first. The event has no say in this."""
-    shares, families = response**2, _families()
-    family_shares = np.bincount(families, shares)
+def present(shares: np.ndarray, least: float = PRESENT) -> list[Name]:
+    """What the picture shows, the surest first. Rivals such as a wolf and a fox give way to their general name."""
+    families, doubt, _ = _columns()
+    sureness = shares / doubt
+    totals = np.bincount(families, sureness)
     names = []
-    for family in np.flatnonzero(family_shares >= PRESENT):
+    for family in sorted(np.flatnonzero(totals >= least), key=lambda family: -totals[family]):
         best = int(np.argmax(shares * (families == family)))
-        concept, share = vocabulary()[best], float(family_shares[family])
-        specific = shares[best] >= SPECIFIC * share
-        names.append(Name(best, concept.name, float(shares[best])) if specific else Name(best, concept.general, share))
-    return sorted(names, key=lambda name: -name.confidence)
+        specific = sureness[best] >= max(least, SPECIFIC * totals[family])
+        concept, share = vocabulary()[best], shares[best] if specific else totals[family] * doubt[best]
+        names.append(Name(best, concept.name if specific else concept.general, min(1.0, math.sqrt(share))))
+    return names
 
 
-def select(names: list[Name], relevance: np.ndarray, whitelist: Mapping[str, bool] | None) -> list[Name]:
-    """The whitelisted names of highest (concepts,) `relevance`, within the limit for each kind.
-
-    With no whitelist, all may be named. If none is on it, the surest that is not banned still says what is shown.
-    """
+def describe(
+    shares: np.ndarray, relevance: np.ndarray, whitelist: Collection[str], banned: Collection[str]
+) -> list[Name]:
+    """The whitelisted concepts that are in the picture or, if none is, the surest thing that is not banned."""
     concepts = vocabulary()
-    if whitelist is not None:
-        listed = [name for name in names if whitelist.get(concepts[name.concept].name)]
-        names = listed or [name for name in names if concepts[name.concept].name not in whitelist][:1]
-    room = Counter(MOST_OF_A_KIND)
+    if listed := [name for name in present(shares, PRESENT_IF_LISTED) if concepts[name.concept].name in whitelist]:
+        return most_relevant(listed, relevance)
+    return [name for name in present(shares) or _plain_objects(shares) if concepts[name.concept].name not in banned][:1]
+
+
+def most_relevant(names: list[Name], relevance: np.ndarray) -> list[Name]:
+    """Those of highest (concepts,) `relevance`, within the limit for each kind."""
+    concepts, room = vocabulary(), Counter(MOST_OF_A_KIND)
     chosen = []
     for name in sorted(names, key=lambda name: -relevance[name.concept]):
         room[concepts[name.concept].kind] -= 1
         if room[concepts[name.concept].kind] >= 0:
             chosen.append(name)
     return sorted(chosen, key=lambda name: list(MOST_OF_A_KIND).index(concepts[name.concept].kind))
+
+
+def _plain_objects(shares: np.ndarray) -> list[Name]:
+    """Where no concept stands out, the objects alone may still agree on a general name, such as "person"."""
+    objects = shares * _columns().is_object
+    found = present(objects / max(objects.sum(), 1e-30))
+    return [name._replace(shown=vocabulary()[name.concept].general) for name in found]

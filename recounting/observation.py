@@ -91,6 +91,15 @@ def _listed(items: Sequence[str]) -> str:
     return f"{', '.join(rest)} and {last}" if rest else last
 
 
+def joined_highlights(text: str, slices: Iterable[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
+    """Slices of `text` in order, as one where only space parts them."""
+    joined: list[tuple[int, int]] = []
+    for start, end in slices:
+        adjoins = joined and not text[joined[-1][1] : start].strip()
+        joined.append((joined.pop()[0] if adjoins else start, end))
+    return tuple(joined)
+
+
 def importance_of(margin: float) -> float:
     """A sum of word weights as a share: a half at half of an SVM's margin, and three quarters at all of it."""
     return 1 - 4**-margin

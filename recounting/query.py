@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from indexer.analysis import Analysis
-from indexer.concepts import concept_vectors
+from indexer.concepts import vocabulary
 from recounting.observation import CONVINCING, Recounting
+from recounting.relatedness import related_concepts, relatedness_to
 from recounting.screen_text import text_observations
 from recounting.segments import log_odds_of
 from recounting.speech import SAID_ONCE, speech_observations
@@ -30,6 +31,7 @@ def recount_query(
         *text_observations(analysis, margins),
     ]
     if len(frame_scores):
-        relatedness = np.ones(len(concept_vectors())) if vector is None else concept_vectors() @ vector
-        found += visual_observations(analysis.picture, log_odds_of(frame_scores), relatedness)
+        relatedness = np.zeros(len(vocabulary())) if vector is None else relatedness_to(vector)
+        whitelist = dict.fromkeys(related_concepts(relatedness), True)
+        found += visual_observations(analysis.picture, log_odds_of(frame_scores), relatedness, whitelist)
     return Recounting.merge([each for each in found if each.importance >= CONVINCING], found)

@@ -14,11 +14,12 @@ from detection.search.text import text_vector
 from detection.vocabulary import concept_names
 from indexer import archive
 from indexer.analysis import Analysis
-from indexer.concepts import PROMPT, concept_vectors
+from indexer.concepts import PROMPT
 from recounting.candidates import HeldOut, candidates
 from recounting.concept_svm import ConceptSVM, video_responses
 from recounting.observation import CONVINCING, Observation, Recounting, nearest_frame_time
-from recounting.screen_text import text_observations
+from recounting.relatedness import relatedness_to
+from recounting.screen_text import keyword_profile, text_observations
 from recounting.segments import log_odds_of
 from recounting.speech import speech_observations
 from recounting.topic import Topic
@@ -40,6 +41,7 @@ class Recounter:
     svm: ConceptSVM | None  # None until there are examples
     relatedness: np.ndarray  # (concepts,) cosines with the event's name, which rank concepts until then
     topic: Topic
+    profile: dict[str, float]  # of screen text: {stem: weight}
     candidates: tuple[Candidate, ...]
 
     @classmethod
@@ -49,19 +51,19 @@ class Recounter:
         """With no examples, the kit alone decides which concepts and words count."""
         positives = [_best_clip(detector, example) for example in examples if example.positive][:MOST_CLIPS]
         negatives = [_best_clip(detector, example) for example in examples if not example.positive][:MOST_CLIPS]
-        topic = Topic.learn(kit, detector.speech_weights, positives, negatives)
-
         unlabelled = [clips(analysis)[0] for analysis in background[: max(0, FEWEST_OTHERS - len(negatives))]]
         misses = detector.probabilities(unlabelled) < detector.threshold
         others = [*negatives, *compress(unlabelled, misses)]
+        topic = Topic.learn(kit, detector.speech_weights, positives, others)
+        profile = keyword_profile(kit.keywords, positives, others)
+
         positives, others = ([clip for clip in side if len(clip.picture.times)] for side in (positives, others))
-        relatedness = concept_vectors() @ text_vector(PROMPT.format(kit.name))
+        relatedness = relatedness_to(text_vector(PROMPT.format(kit.name)))
         rest = video_responses(others if positives else [])
         svm = ConceptSVM.fit(video_responses(positives), rest)
         held_out = list(_held_out(detector, positives, rest, relatedness))
-        return cls(
-            detector, svm, relatedness, topic, candidates(held_out, svm.weights if svm else relatedness, relatedness)
-        )
+        found = candidates(held_out, svm.weights if svm else relatedness, relatedness)
+        return cls(detector, svm, relatedness, topic, profile, found)
 
     def recount(self, analysis: Analysis, curation: Curation | None = None) -> Recounting:
         curation = curation or Curation()
@@ -74,13 +76,13 @@ class Recounter:
         )
         speech = speech_observations(analysis, self.topic.weights, self.topic.repairs)
         threshold = self.speech_threshold if curation.speech_threshold is None else curation.speech_threshold
+        scored = [*visual, *self._sound(analysis)]
         convincing = [
-            *(each for each in visual if each.importance >= CONVINCING),
+            *(each for each in scored if each.importance >= CONVINCING),
             *(each for each in speech if each.importance > threshold),
-            *text_observations(analysis, self.detector.kit.keywords, self.detector.text_posterior),
-            *self._sound(analysis),
+            *text_observations(analysis, self.profile, self.detector.text_posterior),
         ]
-        return Recounting.merge(convincing, visual or speech)
+        return Recounting.merge(convincing, scored or speech)
 
     @property
     def speech_threshold(self) -> float:
@@ -100,6 +102,7 @@ class Recounter:
             "concepts": concept_names(),
             "bias": self.svm.bias if self.svm else None,
             "topic": asdict(self.topic),
+            "profile": self.profile,
             "candidates": [asdict(each) for each in self.candidates],
         }
         arrays = {"relatedness": self.relatedness} | ({"weights": self.svm.weights} if self.svm else {})
@@ -114,7 +117,7 @@ class Recounter:
         today = {name: array[columns] * (columns >= 0) for name, array in arrays.items()}
         svm = ConceptSVM(today["weights"], meta["bias"]) if "weights" in today else None
         found = (Candidate(**each | {"examples": tuple(map(tuple, each["examples"]))}) for each in meta["candidates"])
-        return cls(detector, svm, today["relatedness"], Topic(**meta["topic"]), tuple(found))
+        return cls(detector, svm, today["relatedness"], Topic(**meta["topic"]), meta["profile"], tuple(found))
 
 
 def _best_clip(detector: Detector, example: Example) -> Analysis:

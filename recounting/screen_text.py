@@ -1,12 +1,14 @@
 """Screen-text observations (ISOMER 4.1.3 and 4.1.4): phrases that match a keyword profile."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
 from indexer.analysis import Analysis, Phrase
-from recounting.observation import MOST_OF_A_TYPE, Observation, importance_of
+from indexer.terms import content_stems
+from recounting.observation import MOST_OF_A_TYPE, Observation, importance_of, joined_highlights
 from recounting.segments import LENGTH
 from recounting.speech import word_stems
 
@@ -15,8 +17,26 @@ SHORTEST_SUBSTRING = 6
 """The reader runs words together, so keywords match inside longer ones. Shorter keywords would do so by chance."""
 RELEVANT = 0.25
 """The weight of keywords that a phrase needs: a word of the event's name, or a leading word of its kit."""
-TELLING = 0.7
-"""The posterior at which the examples vouch for a phrase that holds no keyword."""
+FEWEST_VIDEOS, LEAST_SHARE, LIFT = 2, 0.2, 4
+"""A word joins the profile if so many positives show it, and it is this many times commoner in them than elsewhere."""
+VOUCHED = 0.6
+"""The weight of such a word, which is that of a kit's leading word."""
+
+
+def keyword_profile(
+    keywords: Mapping[str, float], positives: Sequence[Analysis], negatives: Sequence[Analysis]
+) -> dict[str, float]:
+    """The kit's TF-IDF `keywords`, and the words that recur on screen in the positives and seldom in other videos."""
+    right, wrong = (
+        Counter(stem for each in side for stem in set(content_stems(" ".join(phrase.text for phrase in each.text))))
+        for side in (positives, negatives)
+    )
+    least = max(FEWEST_VIDEOS, LEAST_SHARE * sum(bool(each.text) for each in positives))
+    return dict(keywords) | {
+        stem: max(VOUCHED, keywords.get(stem, 0))
+        for stem, count in sorted(right.items())
+        if count >= least and count * len(negatives) >= LIFT * wrong[stem] * len(positives)
+    }
 
 
 def text_observations(
@@ -33,9 +53,8 @@ def text_observations(
     selected = []
     for text, phrase in clearest.items():
         weight = sum(keywords[stem] for stem in {stem for token in TOKEN.findall(text) for stem in matches[token]})
-        probability = posterior(phrase.text) if posterior else None
-        if weight >= RELEVANT or (probability or 0) >= TELLING:
-            selected.append((probability or importance_of(weight), phrase))
+        if weight >= RELEVANT:
+            selected.append(((posterior and posterior(phrase.text)) or importance_of(weight), phrase))
     selected.sort(key=lambda each: (-each[0], each[1].start))
     return [_observation(analysis, phrase, importance, matches) for importance, phrase in selected[:MOST_OF_A_TYPE]]
 
@@ -46,6 +65,7 @@ def _observation(analysis: Analysis, phrase: Phrase, importance: float, matches:
     during = times[(times >= phrase.start) & (times < phrase.end)]
     time = float(during[np.abs(during - middle).argmin()]) if len(during) else middle
     start = max(phrase.start, min(time - LENGTH / 2, phrase.end - LENGTH))
+    matched = (token.span() for token in TOKEN.finditer(phrase.text) if matches.get(token[0].casefold()))
     return Observation(
         type="text",
         start=start,
@@ -55,5 +75,5 @@ def _observation(analysis: Analysis, phrase: Phrase, importance: float, matches:
         confidence=phrase.confidence,
         time=time,
         box=phrase.box,
-        highlights=tuple(token.span() for token in TOKEN.finditer(phrase.text) if matches.get(token[0].casefold())),
+        highlights=joined_highlights(phrase.text, matched),
     )

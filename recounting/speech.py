@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from indexer.analysis import Analysis, Word
 from indexer.terms import join, stems
-from recounting.observation import MOST_OF_A_TYPE, Observation, importance_of, nearest_frame_time
+from recounting.observation import MOST_OF_A_TYPE, Observation, importance_of, joined_highlights, nearest_frame_time
 from recounting.segments import LENGTH
 
 COUNT_SCALE = 10_000
 SAID_ONCE = math.log1p(COUNT_SCALE)
 """What equation 3 multiplies a word's weight by when it is clearly heard once."""
 WINDOW = 1.0
-CONTEXT_WORDS = 8
+CONTEXT_WORDS = 12
 PAUSE = 1.5
 """Seconds of silence that end a sentence, since recognisers and subtitles can leave out the full stop."""
 FULL_STOP = re.compile(r"[.?!\u3002\uff01\uff1f]\W*$")
@@ -120,8 +120,7 @@ def _observation(
             shown = repairs.get(said[n], bare[0])
             heard += [bare[0]] if said[n] in repairs else []
             text = text[: bare.start()] + shown + text[bare.end() :]
-            adjoins = highlights and not text[highlights[-1][1] : bare.start()].strip()
-            highlights.append((highlights.pop()[0] if adjoins else bare.start(), bare.start() + len(shown)))
+            highlights.append((bare.start(), bare.start() + len(shown)))
 
     middle = (words[first].start + words[last].end) / 2
     length = max(WINDOW, words[last].end - words[first].start)
@@ -134,6 +133,6 @@ def _observation(
         importance=importance,
         confidence=confidence,
         time=nearest_frame_time(analysis.picture.times, middle),
-        highlights=tuple(highlights),
+        highlights=joined_highlights(text, highlights),
         heard=", ".join(heard),
     )

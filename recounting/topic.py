@@ -48,7 +48,7 @@ class Topic:
             term: weight
             for term in sorted({*learned, *kit.keywords} & spellings.keys())
             if (weight := max(learned.get(term, 0), 0) + kit.keywords.get(term, 0) / SAID_ONCE)
-            and is_noun_or_verb(spellings[term])
+            and is_noun_or_verb(spellings[term], term in content_stems(kit.name))
         }
         ranked = [spellings[term] for term in sorted(weights, key=lambda term: -weights[term])]
         return cls(weights, _repairs(kit, ranked), _threshold(weights, positives, negatives))
@@ -78,10 +78,14 @@ def _spellings(texts: Iterable[str]) -> dict[str, str]:
     return {stem(word): word.removesuffix("'s") for word, _ in reversed(counts.most_common())}
 
 
-def is_noun_or_verb(word: str) -> bool:
-    """Auxiliaries are neither. A word that the dictionary lacks is kept: it is a name, or of another language."""
+def is_noun_or_verb(word: str, names_the_event: bool) -> bool:
+    """Auxiliaries are neither. A word that the dictionary lacks is kept: it is a name, or of another language.
+
+    In speech, a word that can be an adverb nearly always is one: "out", "back", "well".
+    """
     classes = _word_classes(word)
-    return bool(content_stems(word)) and "AUX" not in classes and (not classes or bool(classes & {"NOUN", "VERB"}))
+    is_other = "AUX" in classes or ("ADV" in classes and not names_the_event)
+    return bool(content_stems(word)) and not is_other and (not classes or bool(classes & {"NOUN", "VERB"}))
 
 
 def _word_classes(word: str) -> set[str]:

@@ -6,8 +6,8 @@ import numpy as np
 
 from indexer.analysis import Picture
 from indexer.concepts import concept_scores, vocabulary
-from recounting.naming import Name, present, select
-from recounting.observation import Observation
+from recounting.naming import describe
+from recounting.observation import CONVINCING, Observation
 from recounting.segments import Span, informative_spans
 
 UNNAMED = "a similar picture"
@@ -17,13 +17,18 @@ def visual_observations(
     picture: Picture,
     log_odds: np.ndarray,
     weights: np.ndarray,
-    whitelist: Mapping[str, bool] | None = None,
+    rulings: Mapping[str, bool],
     mapping: Mapping[str, str] | None = None,
 ) -> list[Observation]:
-    """At most four, best first, from (frames,) log odds and (concepts,) weights. The first may be weak."""
+    """At most four, best first, from (frames,) log odds and (concepts,) weights. The first may be weak.
+
+    `rulings` are True for the whitelist's concepts, and False for those that are never named.
+    """
+    whitelist, banned = ({name for name, allowed in rulings.items() if allowed == side} for side in (True, False))
     observations: dict[str, Observation] = {}
     for span in informative_spans(picture, log_odds):
-        names = select(*ranked_names(picture, span, weights), whitelist)
+        shares, pooled = responses(picture, span)
+        names = describe(shares, weights * pooled, whitelist if span.score >= CONVINCING else (), banned)
         concepts = [vocabulary()[name.concept].name for name in names]
         shown = tuple(
             dict.fromkeys((mapping or {}).get(c, name.shown) for c, name in zip(concepts, names, strict=True))
@@ -43,8 +48,9 @@ def visual_observations(
     return list(observations.values())
 
 
-def ranked_names(picture: Picture, span: Span, weights: np.ndarray) -> tuple[list[Name], np.ndarray]:
-    """What the span's best frame shows, and each concept's weight times its response pooled over the span."""
+def responses(picture: Picture, span: Span) -> tuple[np.ndarray, np.ndarray]:
+    """Each concept's share, which is high only if both the thumbnail and the span show it, and its pooled response."""
     first, last = np.searchsorted(picture.times, [span.start, span.end])
-    responses = concept_scores(picture.vectors[first:last])
-    return present(responses[span.frame - first]), weights * responses.mean(axis=0)
+    scores = concept_scores(picture.vectors[first:last])
+    pooled = scores.mean(axis=0)
+    return scores[span.frame - first] * pooled, pooled

@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from indexer.concepts import Concept, vocabulary
-
 from indexer.errors import RecountError
 from medsite.actions.recounting import curation_of, recount_event, recounter_of, span_key
 from medsite.models import ConceptRule, Event, Verdict, Video

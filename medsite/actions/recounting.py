@@ -22,10 +22,8 @@ def recount_event(
     videos = list(videos)
     analyses = load(videos, CHANNELS) if analyses is None else analyses
     recounter, edits = recounter_of(event), curation_of(event)
-    verdicts = {
-        (video, *span_key(type, start, end)): right
-        for video, type, start, end, right in event.verdicts.values_list("video", "type", "start", "end", "right")
-    }
+    marks = event.verdicts.filter(video__in=videos).values_list("video", "type", "start", "end", "right")
+    verdicts = {(video, *span_key(type, start, end)): right for video, type, start, end, right in marks}
 
     def marked(video: Video, each: Observation) -> Observation:
         return replace(each, verdict=verdicts.get((video.pk, *span_key(each.type, each.start, each.end))))

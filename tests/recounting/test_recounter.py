@@ -122,7 +122,8 @@ from detection.detector import Detector
 from recounting import Recounter
 from tests.analyses import Footage
 detector, recounter = (pathlib.Path(sys.argv[1], name).read_bytes() for name in ("detector", "recounter"))
-Recounter.from_bytes(recounter, Detector.from_bytes(detector)).recount(Footage().video(1, 2, speech="a dog", text="dog"))
+video = Footage().video(1, 2, speech="a dog", text="dog")
+Recounter.from_bytes(recounter, Detector.from_bytes(detector)).recount(video)
 print(sorted({"sklearn", "lemminflect", "onnxruntime"} & sys.modules.keys()))
 """
     assert subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True) == "[]\n"

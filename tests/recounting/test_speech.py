@@ -43,7 +43,7 @@ def test_a_repair_shows_what_was_heard_too():
 def test_a_sentence_without_punctuation_ends_at_a_pause_or_after_a_few_words():
     analysis = spoken("la " * 20 + "dog barks later")
     paused = replace(analysis, speech=(*analysis.speech[:-1], Word(15, 15.4, "later", 0.9)))
-    assert speech_observations(paused, {"dog": 0.1}, {})[0].text == "la " * 8 + "dog barks"
+    assert speech_observations(paused, {"dog": 0.1}, {})[0].text == "la " * 12 + "dog barks"
 
 
 def test_the_window_stays_inside_the_video():

@@ -7,12 +7,29 @@ from tests.recounting.transcripts import spoken
 
 
 def test_only_nouns_and_verbs_with_positive_weights_count():
-    learned = {"quick": 0.2, "whisk": 0.2, "egg": 0.1, "might": 0.3, "fluffi": 0.3, "tahini": 0.1, "car": -0.2}
-    positives = [spoken("You might quickly whisk fluffy eggs and tahini in the car.")]
+    learned = {
+        "quick": 0.2,
+        "whisk": 0.2,
+        "egg": 0.1,
+        "might": 0.3,
+        "fluffi": 0.3,
+        "tahini": 0.1,
+        "car": -0.2,
+        "out": 0.3,
+    }
+    positives = [spoken("You might quickly whisk out fluffy eggs and tahini in the car.")]
     topic = Topic.learn(EventKit("omelette"), learned, positives, [])
     assert topic.weights.keys() == {"whisk", "egg", "tahini", "omelett"}
     assert topic.weights["whisk"] == 0.2
     assert topic.threshold == LOWEST_THRESHOLD
+
+
+def test_a_word_that_can_be_an_adverb_counts_in_the_events_name():
+    assert Topic.learn(EventKit("home repairs", "Back at work."), {}, [], []).weights.keys() == {
+        "home",
+        "repair",
+        "work",
+    }
 
 
 def test_the_threshold_rises_above_words_that_other_videos_say_too():

@@ -1,0 +1,34 @@
+"""Which concepts belong to an event or a query, judged by its words alone."""
+
+from functools import cache
+
+import numpy as np
+
+from indexer.concepts import concept_vectors, vocabulary
+
+MOST_RELATED = 10
+RELATED = 0.3
+"""The nearest concepts to words that describe nothing visible reach about 0.25."""
+SHARE_OF_NEAREST = 0.6
+"""Beside a concept that is the event itself, its neighbours are other events: a wedding is no birthday party."""
+
+
+@cache
+def _common() -> tuple[np.ndarray, np.ndarray]:
+    """The direction that all texts share, and the length of what each concept has besides."""
+    mean = concept_vectors().mean(axis=0)
+    direction = mean / np.linalg.norm(mean)
+    return direction, np.sqrt(1 - (concept_vectors() @ direction) ** 2)
+
+
+def relatedness_to(vector: np.ndarray) -> np.ndarray:
+    """(concepts,) cosines with a (768,) vector, once the direction that all texts share is taken out of both."""
+    direction, lengths = _common()
+    own = (vector - direction * (direction @ vector)).astype(np.float32)
+    return concept_vectors() @ own / (lengths * np.linalg.norm(own))
+
+
+def related_concepts(relatedness: np.ndarray) -> list[str]:
+    nearest = np.argpartition(-relatedness, MOST_RELATED)[:MOST_RELATED]
+    least = max(RELATED, SHARE_OF_NEAREST * relatedness.max())
+    return [vocabulary()[n].name for n in nearest if relatedness[n] >= least]
