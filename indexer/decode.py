@@ -17,12 +17,10 @@ from indexer import ffmpeg
 from indexer.errors import Unavailable
 from indexer.filters import watchable
 from indexer.probe import Streams, VideoTrack, fraction
-from indexer.threads import CORES
 
 SAMPLE_RATE = 16_000
 LARGE_FRAME = 1280 * 720 * 0.9
-# Past this many, threads cost memory and gain little. Several videos are decoded at once as well.
-DECODER_THREADS = 8
+MOST_THREADS = 8  # more cost memory and gain little
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +49,7 @@ class Decoder:
     ffmpeg writes them all as raw tracks of one NUT stream, which carries their timestamps.
     """
 
-    def __init__(self, path: Path, streams: Streams, views: Sequence[View], sound: bool) -> None:
+    def __init__(self, path: Path, streams: Streams, views: Sequence[View], sound: bool, threads: int) -> None:
         self.path, self.streams, self.views = path, streams, views
         self.reached = 0.0  # the end of the latest frame or sample
         self.waiting = False  # whether the reader is waiting for ffmpeg
@@ -59,7 +57,7 @@ class Decoder:
         self.heard = 0  # samples so far
         self.frame_length = float(1 / (fraction(streams.media.frame_rate) or 25))
         self.complaints = tempfile.TemporaryFile()  # noqa: SIM115
-        arguments = ffmpeg.command(plan(path, streams, views, sound))
+        arguments = ffmpeg.command(plan(path, streams, views, sound, threads))
         self.process = ffmpeg.start(arguments, stdout=subprocess.PIPE, stderr=self.complaints, bufsize=0)
 
     def close(self) -> None:
@@ -129,8 +127,8 @@ class Decoder:
         return stated if stated and (abs(stated - self.reached) < 0.5 or lingers) else self.reached
 
 
-def plan(path: Path, streams: Streams, views: Sequence[View], sound: bool) -> Any:
-    source = ffmpeg.open_input(path, noautorotate=None, **shortcuts(streams))
+def plan(path: Path, streams: Streams, views: Sequence[View], sound: bool, threads: int) -> Any:
+    source = ffmpeg.open_input(path, noautorotate=None, threads=min(threads, MOST_THREADS), **shortcuts(streams))
     tracks = []
     if streams.video and views:
         copies = source[str(streams.video.index)].split()
@@ -152,8 +150,8 @@ def shortcuts(streams: Streams) -> dict[str, Any]:
     and at a normal rate those that no other frame refers to can go: they are never more than a few in a row."""
     video = streams.video
     if not video or video.width * video.height < LARGE_FRAME:
-        return {"threads": 1}
-    options = {"threads": min(CORES, DECODER_THREADS), "skip_loop_filter:v": "all"}
+        return {}
+    options = {"skip_loop_filter:v": "all"}
     return options | ({"skip_frame:v": "noref"} if fraction(streams.media.frame_rate) > 20 else {})
 
 

@@ -12,11 +12,12 @@ import numpy as np
 from indexer import ffmpeg
 from indexer.analysis import Media
 from indexer.decode import Decoder, View
+from indexer.files import stamp
 from indexer.motion import MotionSampler
 from indexer.picture import STILLS_PER_SECOND, PictureReader
 from indexer.probe import Streams, probe
 from indexer.sound import SoundSampler
-from indexer.threads import Lane
+from indexer.threads import Lane, share_of_cores, under_way
 
 SKETCH = View(128, 96, 30, "yuv444p", sketch=True)
 STILL_SHORT_SIDE, STILL_WIDTH = 270, 320  # enough for the model, and for a thumbnail
@@ -38,10 +39,11 @@ class Reading:
         self.decoder: Decoder | None = None
         self.cancelled = False
         self.position, self.stalled = 0.0, 0.0
+        self.size, _ = stamp(path)
 
     def run(self) -> tuple[Media, dict[str, Any]]:
-        streams = probe(self.path)
-        with self.resources:
+        with under_way(lambda: self.size * (1 - self.share())), self.resources:
+            streams = probe(self.path)
             if streams.video:
                 self.connect_picture(streams.media)
             self.connect_sound(streams)
@@ -56,7 +58,7 @@ class Reading:
         sound = not views or any(view is None for view, _ in self.feeds)
         if not views and not streams.audio:
             return streams.media.duration
-        self.decoder = Decoder(self.path, streams, views, sound)
+        self.decoder = Decoder(self.path, streams, views, sound, share_of_cores(self.size))
         self.resources.callback(self.decoder.close)
         if self.cancelled:
             raise CancelledError

@@ -2,13 +2,36 @@
 
 import os
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+_workloads: set[Callable[[], float]] = set()
+
+
+@contextmanager
+def under_way(remaining: Callable[[], float]) -> Iterator[None]:
+    """Counts some work towards `share_of_cores`. `remaining()` says how much of it is left."""
+    _workloads.add(remaining)
+    try:
+        yield
+    finally:
+        _workloads.discard(remaining)
+
+
+def share_of_cores(work: float) -> int:
+    """Threads for one part of the work under way: every core for a long video among short ones, one each for equals.
+
+    More would gain nothing, and a decoder's threads cost memory and a tenth of its speed.
+    """
+    total = sum(remaining() for remaining in list(_workloads))
+    return max(1, round(CORES * work / max(total, work, 1)))
 
 
 class Lane:

@@ -3,7 +3,8 @@ from time import sleep
 
 import pytest
 
-from indexer.threads import Lane
+from indexer import threads
+from indexer.threads import Lane, share_of_cores, under_way
 
 
 def test_a_lane_never_holds_more_calls_than_its_depth():
@@ -21,3 +22,13 @@ def test_a_call_that_failed_is_not_passed_over():
         lane.submit(divmod, 1, 0)
         with pytest.raises(ZeroDivisionError):
             lane.finish(int)
+
+
+def test_cores_are_shared_out_by_the_work_that_remains(monkeypatch):
+    monkeypatch.setattr(threads, "CORES", 8)
+    with under_way(lambda: 100):
+        with under_way(lambda: 100):
+            assert share_of_cores(100) == 4
+        with under_way(lambda: 1):
+            assert (share_of_cores(100), share_of_cores(1)) == (8, 1)
+        assert share_of_cores(100) == 8
