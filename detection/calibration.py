@@ -40,15 +40,14 @@ class Calibration:
         return 1 / (1 + np.exp(-self.log_odds(z)))
 
 
-def best_of(z: np.ndarray) -> float:
-    """One z-score for a video from those of its n clips: the best, discounted for having had n chances.
+def best_of(best: np.ndarray, clips: np.ndarray) -> np.ndarray:
+    """A video's z-score from that of its best clip, discounted for having had so many chances.
 
-    Phi(result) = Phi(max z)^n, so a video without the event scores alike at any length, and a clear clip loses little.
+    Phi(result) = Phi(best)^clips: a video without the event scores alike at any length, and a clear clip loses little.
     """
-    best = float(z.max())
-    if len(z) == 1:
+    if np.all(clips == 1):
         return best
     from scipy.special import log_ndtr, ndtri_exp
 
-    bounded = min(best, 30.0)  # further out, the tail is too small for a float
-    return float(ndtri_exp(len(z) * log_ndtr(bounded))) + best - bounded
+    bounded = np.minimum(best, 30.0)  # further out, the tail is too small for a float
+    return ndtri_exp(clips * log_ndtr(bounded)) + best - bounded

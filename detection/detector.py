@@ -7,14 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from detection import stored
+from detection.batch import Batch
 from detection.calibration import Calibration, best_of
 from detection.channels import CHANNELS
 from detection.clips import clips, excerpt, span_of, tiles
 from detection.fusion import Fusion
 from detection.kit import EventKit
 from indexer.analysis import Analysis
+from indexer.batches import batches
 
 FORMAT = 1
+BATCH_CLIPS = 256  # enough for fast products, and a few tens of megabytes
 MOMENT_GAP = 5.0  # seconds without the event, after which it has occurred again
 SOUND_WINDOW = 3.0
 SOUND_VOTE = 1.5  # the sound channel's term of the fused z-score, from which it is evidence
@@ -42,27 +45,24 @@ class Detector:
 
     def probabilities(self, analyses: Sequence[Analysis]) -> np.ndarray:
         """(videos,) the probability that each shows the event. None depends on the others."""
-        parts = [clips(analysis) for analysis in analyses]
-        z = self.clip_scores([clip for part in parts for clip in part])
-        ends = np.cumsum([len(part) for part in parts], dtype=int)
-        return self.calibration.probabilities(np.array([best_of(part) for part in np.split(z, ends)[:-1]]))
+        return probabilities([self], analyses)[0]
 
     def clip_scores(self, parts: Sequence[Analysis]) -> np.ndarray:
         """(clips,) fused z-scores."""
-        return self.fusion.fuse(self._channel_scores(parts))
+        return _clip_scores([self], parts)[0]
 
     def contributions(self, analysis: Analysis) -> dict[str, float]:
         """Each channel's term of the fused z-score of the video's best clip, for the channels that have a say."""
-        shares = self.fusion.shares(self._channel_scores(clips(analysis)))
+        shares = self.fusion.shares(self.channel_scores(Batch(clips(analysis))))
         best = shares[shares.sum(axis=1).argmax()]
         return {name: float(share) for name, share in zip(self.channels, best, strict=True) if share}
 
     def frame_scores(self, analysis: Analysis) -> np.ndarray:
         """(frames,) the probability that each frame shows the event, comparable across videos."""
-        scores = np.full((len(analysis.picture.times), len(self.channels)), np.nan)
+        batch, scores = Batch([analysis]), np.full((len(analysis.picture.times), len(self.channels)), np.nan)
         for column, channel in enumerate(self.channels.values()):
-            if hasattr(channel, "frame_scores") and len(scores):
-                scores[:, column] = channel.frame_scores(analysis.picture)
+            if hasattr(channel, "frame_scores"):
+                scores[:, column] = channel.frame_scores(batch)
         return self.calibration.probabilities(self.fusion.fuse(scores))
 
     def moments(self, analysis: Analysis) -> list[Moment]:
@@ -79,6 +79,17 @@ class Detector:
         return found
 
     @property
+    def direction(self) -> np.ndarray:
+        """(768,) a rough, quick stand-in for `frame_scores`: frames of the event have a large product with it."""
+        name, frames = self.channels["name"], self.channels.get("frames")
+        return frames.name_weight * name.vector + frames.vector_weights if frames else name.vector
+
+    @property
+    def keywords(self) -> dict[str, float]:
+        """The kit's TF-IDF profile, {stem: weight in (0, 1]}, by how rare each word is in the library."""
+        return self.channels["keywords"].weights if "keywords" in self.channels else {}
+
+    @property
     def speech_weights(self) -> dict[str, float]:
         """{stem: the L1 SVM's weight on log(1 + 10000 C)}. It is empty where speech taught nothing."""
         return self.channels["speech"].weights if "speech" in self.channels else {}
@@ -93,11 +104,13 @@ class Detector:
             return np.empty((0, 2)), np.empty(0)
         column, sound, parts = list(self.channels).index("sound"), self.channels["sound"], clips(analysis)
         alone = np.tile(self.fusion.centres, (len(parts), 1))
-        alone[:, column] = sound.scores(parts)
+        alone[:, column] = sound.scores(Batch(parts))
         voting = [parts[i] for i in np.flatnonzero(self.fusion.fuse(alone) >= SOUND_VOTE)]
         windows = [excerpt(part, *span) for part in voting for span in tiles(*span_of(part), SOUND_WINDOW)]
         windows = [window for window in windows if len(window.sound.times)]
-        z = (sound.scores(windows) - self.fusion.centres[column]) / self.fusion.scales[column]
+        if not windows:
+            return np.empty((0, 2)), np.empty(0)
+        z = (sound.scores(Batch(windows)) - self.fusion.centres[column]) / self.fusion.scales[column]
         return np.array([span_of(window) for window in windows]).reshape(-1, 2), self.calibration.probabilities(z)
 
     @property
@@ -110,13 +123,14 @@ class Detector:
         if "hcrf" not in self.channels or not len(analysis.picture.times):
             return np.empty(0, int)
         hcrf = self.channels["hcrf"]
-        return hcrf.model.likeliest_states(hcrf.sequence(analysis.picture))
+        return hcrf.model.likeliest_states(hcrf.shots(Batch([analysis])))
 
-    def _channel_scores(self, parts: Sequence[Analysis]) -> np.ndarray:
-        scores = np.full((len(parts), len(self.channels)), np.nan)
+    def channel_scores(self, batch: Batch) -> np.ndarray:
+        """(clips, channels), with NaN where a channel has no say."""
+        scores = np.full((len(batch.clips), len(self.channels)), np.nan)
         for column, channel in enumerate(self.channels.values()):
             if self.fusion.weights[column]:
-                scores[:, column] = channel.scores(parts)
+                scores[:, column] = channel.scores(batch)
         return scores
 
     def to_bytes(self) -> bytes:
@@ -130,3 +144,19 @@ class Detector:
         values = stored.unpack("detector", data, FORMAT)
         channels = {name: stored.restore(CHANNELS[name], values, f"channels.{name}.") for name in values["channels"]}
         return replace(stored.restore(cls, values), channels=channels)
+
+
+def probabilities(detectors: Sequence[Detector], analyses: Sequence[Analysis]) -> np.ndarray:
+    """(detectors, videos). The detectors share most of the work, so many together cost little more than one."""
+    parts = [clips(analysis) for analysis in analyses]
+    counts = np.array([len(part) for part in parts], int)
+    z = _clip_scores(detectors, [clip for part in parts for clip in part])
+    best = best_of(np.maximum.reduceat(z, counts.cumsum() - counts, axis=1), counts)
+    return np.array([detector.calibration.probabilities(row) for detector, row in zip(detectors, best, strict=True)])
+
+
+def _clip_scores(detectors: Sequence[Detector], parts: Sequence[Analysis]) -> np.ndarray:
+    scores = [np.empty((len(detectors), 0))]
+    for batch in map(Batch, batches(parts, BATCH_CLIPS)):
+        scores.append(np.array([detector.fusion.fuse(detector.channel_scores(batch)) for detector in detectors]))
+    return np.hstack(scores)

@@ -3,8 +3,6 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -59,9 +57,12 @@ class Codebook:
         """The (components * (2 * dimensions + 1),) unit Fisher vector of (descriptors, size) values.
 
         With posteriors g and u = (x - mean) / deviation, the first order is sum(g u) / sqrt(prior) and the second
-        sum(g (u^2 - 1)) / sqrt(2 prior). The order zero, sum(g - prior) / sqrt(prior), is normalised apart and weighs as
-        much as both: a sound so distinct that it has components of its own shows nowhere else.
+        sum(g (u^2 - 1)) / sqrt(2 prior). The order zero, sum(g - prior) / sqrt(prior), is normalised apart and weighs
+        as much as both: a sound so distinct that it has components of its own shows nowhere else. It is all NaN
+        if there are no descriptors, or if another version of the indexer made them.
         """
+        if not len(values) or values.shape[1] != len(self.centre):
+            return np.full(len(self.priors) + 2 * self.means.size, np.nan, np.float32)
         x = (values.astype(np.float32) - self.centre) @ self.projection
         means, variances = self.means, self.variances
         log_joint = x @ (means / variances).T - 0.5 * (x * x) @ (1 / variances).T
@@ -72,21 +73,9 @@ class Codebook:
         first = (total - count * means) / np.sqrt(variances)
         second = ((squares - 2 * means * total + count * means**2) / variances - count) / 2**0.5
         zeroth, roots = count - len(x) * self.priors[:, None], np.sqrt(self.priors)[:, None]
-        return np.concatenate([improved(zeroth / roots), improved(np.stack([first, second]) / roots)]) / 2**0.5
-
-    def vector(self, descriptors: Descriptors) -> np.ndarray | None:
-        """`encode`, remembered while the descriptors live. None if there are none, or another version made them."""
-        if not len(descriptors.values) or descriptors.values.shape[1] != len(self.centre):
-            return None
-        known = _vectors.setdefault(descriptors, {})
-        if self._identity not in known:
-            known[self._identity] = self.encode(descriptors.values)
-        return known[self._identity]
-
-    @cached_property
-    def _identity(self) -> bytes:
-        """Equal for the copies that several detectors hold, so that they share their work."""
-        return self.means.tobytes()
+        return (
+            np.concatenate([improved((part / roots).ravel()) for part in (zeroth, np.stack([first, second]))]) / 2**0.5
+        )
 
     def to_bytes(self) -> bytes:
         return stored.pack("codebook", stored.flatten(self), FORMAT)
@@ -96,13 +85,10 @@ class Codebook:
         return stored.restore(cls, stored.unpack("codebook", data, FORMAT))
 
 
-_vectors: WeakKeyDictionary[Descriptors, dict[bytes, np.ndarray]] = WeakKeyDictionary()
-
-
-def improved(gradient: np.ndarray) -> np.ndarray:
-    """Signed square roots, flattened and scaled to unit length."""
-    roots = (np.sign(gradient) * np.sqrt(np.abs(gradient))).ravel().astype(np.float32)
-    return roots / (np.linalg.norm(roots) or 1)
+def improved(gradients: np.ndarray) -> np.ndarray:
+    """Signed square roots, scaled to unit length along the last axis."""
+    roots = np.copysign(np.sqrt(np.abs(gradients)), gradients, dtype=np.float32)
+    return roots / np.linalg.norm(roots, axis=-1, keepdims=True).clip(1e-12)
 
 
 def _whitening(sample: np.ndarray) -> np.ndarray:

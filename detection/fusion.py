@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-PRIOR_WEIGHTS = {"name": 1.0, "keywords": 0.7, "vectors": 0.3, "concepts": 0.3}
-NAME_NULL = (0.0, 0.02)
-NULL_CLIPS = 20
-MAX_SEPARATION = 10.0
+from detection.calibration import PRIOR_MIDPOINT, PRIOR_SLOPE
+
+PRIOR_WEIGHTS = {"frames": 0.7, "hcrf": 0.1, "vectors": 0.1, "concepts": 0.1, "keywords": 1.0}
+UNTAUGHT_WEIGHTS = {"name": 1.0, "keywords": 1.0}  # once there is a "frames" channel, it holds the name
+BONUS = "keywords"
+MAX_SEPARATION = 10.0  # deviations between the classes; it bounds the scale of a channel whose negatives all tie
+FEWEST_NEGATIVES = 10  # with fewer, their spread says less than the name's own calibration
 SHRINKAGE = 2.0
 SPARSITY = 0.3
 
@@ -17,7 +20,8 @@ class Fusion:
     """fused = w . z / sqrt(w' R w), over the channels that a clip has.
 
     R is how the channels correlate on negatives, so a negative's fused score has unit variance whichever channels it
-    lacks. Where R and w are all ones, this is the paper's arithmetic mean.
+    lacks. Where R and w are all ones, this is the paper's arithmetic mean. A channel whose row of R is 0 is a bonus:
+    negatives all but never have it, and its term is simply added.
     """
 
     centres: np.ndarray  # (channels,)
@@ -38,9 +42,11 @@ class Fusion:
     def weighted(cls, names: list[str], held_out: np.ndarray, y: np.ndarray) -> "Fusion":
         """Weights by cross-validation, shrunk towards the prior's."""
         centres, scales = np.array([_null(name, scores, y) for name, scores in zip(names, held_out.T, strict=True)]).T
-        z = (held_out - centres) / scales
-        prior = np.array([PRIOR_WEIGHTS.get(name, 0.0) for name in names])
-        return cls(centres, scales, _weights(z, y, prior), _correlations(z[~y]))
+        z, bonus = (held_out - centres) / scales, np.equal(names, BONUS)
+        prior = np.array([(PRIOR_WEIGHTS if "frames" in names else UNTAUGHT_WEIGHTS).get(name, 0.0) for name in names])
+        weights = _weights(z, y, prior) if 1 < y.sum() < len(y) else prior
+        correlations = _correlations(z[~y]) * np.outer(~bonus, ~bonus)
+        return cls(centres, scales, weights / (np.sqrt(weights @ correlations @ weights) or 1), correlations)
 
     def only(self, columns: list[int]) -> "Fusion":
         correlations = self.correlations[np.ix_(columns, columns)]
@@ -53,25 +59,23 @@ class Fusion:
         """(clips, channels) terms, whose sum is the fused score. A channel that a clip lacks has 0."""
         weights = self.weights * ~np.isnan(scores)
         deviations = np.sqrt(((weights @ self.correlations) * weights).sum(axis=1, keepdims=True))
-        return weights * np.nan_to_num(self.z_scores(scores)) / np.maximum(deviations, 1e-12)
+        divisors = np.where(self.correlations.diagonal() > 0, np.maximum(deviations, 1e-12), 1)
+        return weights * np.nan_to_num(self.z_scores(scores)) / divisors
 
     def fuse(self, scores: np.ndarray) -> np.ndarray:
         return self.shares(scores).sum(axis=1)
 
 
 def _null(name: str, scores: np.ndarray, y: np.ndarray) -> tuple[float, float]:
-    if name == "keywords":
-        return 0.0, 1.0
+    """The centre and the scale of a channel's scores for clips without the event."""
     negatives, positives = (scores[~np.isnan(scores) & (y == label)] for label in (False, True))
-    if not len(negatives):
-        return NAME_NULL if name == "name" else (0.0, 1.0)
+    if name == "name" and not (len(positives) and len(negatives) >= FEWEST_NEGATIVES):
+        return -PRIOR_SLOPE * PRIOR_MIDPOINT, PRIOR_SLOPE  # the default calibration then gives back its log odds
+    if name == BONUS or not len(negatives):
+        return 0.0, 1.0
     centre = np.median(negatives)
     gap = np.median(positives) - centre if len(positives) else 0
-    scale = max(1.48 * np.median(np.abs(negatives - centre)), negatives.std() / 2, gap / MAX_SEPARATION)
-    if name == "name":
-        trust = len(negatives) / (len(negatives) + NULL_CLIPS)
-        return trust * centre + (1 - trust) * NAME_NULL[0], trust * scale + (1 - trust) * NAME_NULL[1]
-    return centre, scale or 1.0
+    return centre, max(negatives.std(), gap / MAX_SEPARATION) or 1.0
 
 
 def _correlations(z: np.ndarray) -> np.ndarray:
@@ -82,8 +86,7 @@ def _correlations(z: np.ndarray) -> np.ndarray:
 
 
 def _weights(z: np.ndarray, y: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    if y.sum() < 2 or y.all():
-        return prior / (prior.sum() or 1)
+    """Logistic regression with no negative weight. A multiple of the prior is free; a departure from it is not."""
     from scipy.optimize import minimize
 
     z, importance, axis = np.nan_to_num(z), np.where(y, 1, y.sum() / (~y).sum()), prior / (np.linalg.norm(prior) or 1)
@@ -97,5 +100,4 @@ def _weights(z: np.ndarray, y: np.ndarray, prior: np.ndarray) -> np.ndarray:
 
     bounds = [(0, None)] * len(prior) + [(None, None)]
     weights = minimize(loss, np.append(prior, -2), jac=True, method="L-BFGS-B", bounds=bounds).x[:-1]
-    weights = weights if weights.any() else prior
-    return weights / (weights.sum() or 1)
+    return weights if weights.any() else prior

@@ -3,9 +3,11 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from functools import cached_property
 
+from indexer.analysis import Analysis
 from indexer.terms import content_stems
 
 HEADING = re.compile(
@@ -18,7 +20,13 @@ PASSAGE_WORDS = 40  # the text model reads 64 tokens
 MAX_PASSAGES = 16  # each costs one run of the text model
 SHORT_PASSAGE = 3  # words added to each passage's length, so that one keyword alone does not win
 MAX_KEYWORDS = 100
+GUESSED_DOCUMENTS = 20
 DESCRIPTION_WEIGHT = 0.6  # of its best keyword, beside a word of the name
+
+
+def stems_in(analysis: Analysis) -> set[str]:
+    """Of all that is said or written in a video."""
+    return set(content_stems(" ".join(part.text for part in (*analysis.speech, *analysis.text))))
 
 
 @dataclass(frozen=True)
@@ -30,14 +38,24 @@ class EventKit:
 
     @cached_property
     def keywords(self) -> dict[str, float]:
-        """The TF-IDF profile, {stem: weight in (0, 1]}. The name's words weigh 1.
+        """The profile where nothing is known of the library."""
+        return self.profile([])
 
-        A kit is one document, so a word's length stands in for its inverse document frequency: common words are short.
+    def profile(self, documents: Iterable[Set[str]]) -> dict[str, float]:
+        """The TF-IDF profile, {stem: weight in (0, 1]}, given the stems of some videos. The name's words weigh 1.
+
+        Until there are many documents, a word's length is the guess at how rare it is: common words are short.
         """
         counts = Counter(content_stems(HEADING.sub(" ", self.description)))
-        weights = Counter({stem: math.log1p(count) * math.log1p(len(stem)) for stem, count in counts.items()})
-        best = weights.most_common(MAX_KEYWORDS)
-        described = {stem: DESCRIPTION_WEIGHT * weight / best[0][1] for stem, weight in best}
+        worded = [stems for stems in documents if stems]
+        holding = Counter(stem for stems in worded for stem in stems & counts.keys())
+
+        def weight(stem: str) -> float:
+            share = (holding[stem] + GUESSED_DOCUMENTS / (1 + len(stem)) ** 2) / (len(worded) + GUESSED_DOCUMENTS)
+            return -math.log1p(counts[stem]) * math.log(share)
+
+        best = Counter({stem: weight(stem) for stem in counts}).most_common(MAX_KEYWORDS)
+        described = {stem: DESCRIPTION_WEIGHT * value / best[0][1] for stem, value in best}
         return described | dict.fromkeys(content_stems(self.name), 1.0)
 
     @cached_property

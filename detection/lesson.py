@@ -7,12 +7,16 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from detection.batch import Batch
 from detection.evaluation import average_precision
 from detection.fisher import Codebook
 from detection.kit import EventKit
+from detection.search.probe import Probe
+from detection.vocabulary import concept_names
 from indexer.analysis import Analysis
 
 FOLDS = 5
+CONCEPTS = 511  # with the name, a whole number of vector registers; more measured no better
 BACKGROUND = "background"  # the label of an unlabelled clip that stands in for a negative
 
 Model = TypeVar("Model")
@@ -34,14 +38,15 @@ class Item(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Lesson:
     kit: EventKit
+    probe: Probe  # the kit, as something to look for
     items: Sequence[Item]
     library: Sequence[Analysis]  # unlabelled clips, the event's among them
     codebooks: Mapping[str, Codebook]
     seed: int
 
     @cached_property
-    def clips(self) -> list[Analysis]:
-        return [item.clip for item in self.items]
+    def batch(self) -> Batch:
+        return Batch([item.clip for item in self.items])
 
     @cached_property
     def y(self) -> np.ndarray:
@@ -56,9 +61,12 @@ class Lesson:
         return np.array([item.tests for item in self.items], bool)
 
     @cached_property
-    def seen(self) -> np.ndarray:
-        """(items,) whether each has a picture."""
-        return np.array([len(clip.picture.times) > 0 for clip in self.clips], bool)
+    def concepts(self) -> list[str]:
+        """The concepts that show most, in the positives and in all the clips alike."""
+        peaks, seen = self.batch.pooled(np.max, self.batch.concepts) ** 2, self.batch.seen
+        shown = peaks[seen].mean(axis=0) + peaks[seen & self.y].mean(axis=0)
+        names = concept_names()
+        return [names[column] for column in np.sort(np.argsort(-shown, kind="stable")[:CONCEPTS])]
 
     @cached_property
     def folds(self) -> np.ndarray:

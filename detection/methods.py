@@ -99,6 +99,7 @@ _HCRF = _on_sequences("One HCRF, as the paper sets it up", HCRF)
 METHODS: dict[str, Method] = {
     "default": _detector("Recount's detector"),
     "name": _without(None, "The event's name and description against the picture", _detector("", "name")),
+    "frames": _detector("The event's frames, learned from the name and the examples", "frames"),
     "hcrf-guided": _detector("The bagged HCRF, guided by the name and by marked spans", "hcrf"),
     "hcrf": _HCRF,
     "hcrf-no-near": _without("near-miss", "The HCRF without near misses", _HCRF),

@@ -12,6 +12,7 @@ from detection.examples import Example
 from detection.fisher import Codebook
 from detection.kit import EventKit
 from detection.lesson import BACKGROUND, Item, Lesson
+from detection.probe import kit_probe
 from indexer.analysis import Analysis
 
 MAX_NEGATIVES = 1000  # clips; as many as each of the paper's HCRFs sees
@@ -54,7 +55,7 @@ def first_lesson(
     library = _evenly(unlabelled, MAX_LIBRARY, random)
     stand_ins = library[: max(0, WANTED_NEGATIVES - len(against))]
     against += [Item(clip, BACKGROUND, str(number)) for number, clip in enumerate(stand_ins)]
-    return Lesson(kit, positives + against, library, codebooks, seed)
+    return Lesson(kit, kit_probe(kit, library), positives + against, library, codebooks, seed)
 
 
 def _positive_items(example: Example) -> list[Item]:

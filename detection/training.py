@@ -19,8 +19,8 @@ from detection.sampling import first_lesson
 from indexer.analysis import Analysis
 from indexer.errors import RecountError
 
-SCOUTS = ("name", "keywords", "speech", "text")  # the channels that a long video does not dilute
-ALWAYS_KEPT = ("name", "frames", "hcrf", "speech", "text")  # they explain a hit, even with no say in it
+SCOUTS = ("name", "keywords", "frames", "speech", "text")  # the channels that a long video does not dilute
+ALWAYS_KEPT = ("name", "keywords", "frames", "hcrf", "speech", "text")  # they explain a hit, even with no say in it
 SUSPECT = 2.5  # the least z-score at which background may be an unlabelled positive
 LOWEST_THRESHOLD = 0.2
 

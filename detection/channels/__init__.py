@@ -1,11 +1,12 @@
 """A channel is one way of scoring clips. Fitting one may import scikit-learn; scoring with it never does."""
 
-from collections.abc import Sequence
 from typing import Protocol, Self
 
 import numpy as np
 
+from detection.batch import Batch
 from detection.channels.actions import ActionChannel
+from detection.channels.frames import FrameChannel
 from detection.channels.keywords import KeywordChannel
 from detection.channels.linear import ConceptChannel, MotionChannel, SoundChannel, VectorChannel
 from detection.channels.name import NameChannel
@@ -13,7 +14,6 @@ from detection.channels.screen_text import ScreenTextChannel
 from detection.channels.sequences import HCRFChannel
 from detection.channels.speech import SpeechChannel
 from detection.lesson import Lesson
-from indexer.analysis import Analysis
 
 
 class Channel(Protocol):
@@ -23,13 +23,14 @@ class Channel(Protocol):
     def fit(cls, lesson: Lesson) -> tuple[Self, np.ndarray] | None:
         """The channel and its held-out score of each clip, or None if the lesson has nothing for it."""
 
-    def scores(self, clips: Sequence[Analysis]) -> np.ndarray:
+    def scores(self, batch: Batch) -> np.ndarray:
         """(clips,) on any scale, higher for the event, and NaN where a clip lacks the channel."""
 
 
 CHANNELS: dict[str, type[Channel]] = {
     "name": NameChannel,
     "keywords": KeywordChannel,
+    "frames": FrameChannel,
     "hcrf": HCRFChannel,
     "vectors": VectorChannel,
     "concepts": ConceptChannel,

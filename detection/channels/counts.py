@@ -1,11 +1,12 @@
 """A linear model of a bag of words, which the speech and screen-text channels share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
+from detection.batch import Batch
 from detection.lesson import Lesson
 from indexer.analysis import Analysis
 
@@ -27,7 +28,7 @@ class WordModel:
 
     @classmethod
     def fit(cls, lesson: Lesson) -> tuple[Self, np.ndarray] | None:
-        bags = [cls.features(clip) for clip in lesson.clips]
+        bags = [cls.features(clip) for clip in lesson.batch.clips]
         present = np.array([bool(bag) for bag in bags], bool)
         if not lesson.teaches(present):
             return None
@@ -45,5 +46,5 @@ class WordModel:
     def score(self, bag: Mapping[str, float]) -> float:
         return self.bias + sum(self.weights.get(stem, 0.0) * value for stem, value in bag.items())
 
-    def scores(self, clips: Sequence[Analysis]) -> np.ndarray:
-        return np.array([self.score(bag) if bag else np.nan for bag in map(self.features, clips)])
+    def scores(self, batch: Batch) -> np.ndarray:
+        return np.array([self.score(bag) if bag else np.nan for bag in map(self.features, batch.clips)])

@@ -1,38 +1,38 @@
 """The event kit's keywords, heard or read in a clip. This is how words count before there are examples."""
 
-from collections.abc import Sequence
+import math
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from detection.batch import Batch
+from detection.kit import stems_in
 from detection.lesson import Lesson
-from indexer.analysis import Analysis
 from indexer.terms import content_stems
 
-WHOLE_NAME = 3.5  # as a z-score: enough for a hit, unless the picture speaks against it
+WHOLE_NAME = 4.0  # as a z-score: enough for a hit, unless the picture speaks against it
 WHOLE_DESCRIPTION = 2.5
 
 
 @dataclass(frozen=True, eq=False)
 class KeywordChannel:
-    """Its scores are z-scores already. A clip without a keyword lacks the channel: silence proves nothing."""
+    """Its scores are added to the fused z-score. A clip without a keyword lacks the channel: silence proves nothing."""
 
-    weights: dict[str, float]
+    weights: dict[str, float]  # the kit's TF-IDF profile
+    named: list[str]
 
     @classmethod
     def fit(cls, lesson: Lesson) -> tuple[Self, np.ndarray] | None:
-        named = set(content_stems(lesson.kit.name))
-        described = {stem: weight for stem, weight in lesson.kit.keywords.items() if stem not in named}
-        total = max(sum(described.values()), WHOLE_DESCRIPTION)
-        channel = cls(
-            {stem: WHOLE_DESCRIPTION * weight / total for stem, weight in described.items()}
-            | {stem: WHOLE_NAME / len(named) for stem in sorted(named)}
-        )
-        return (channel, channel.scores(lesson.clips)) if channel.weights else None
+        documents = map(stems_in, (*lesson.batch.clips, *lesson.library))
+        channel = cls(lesson.kit.profile(documents), sorted(set(content_stems(lesson.kit.name))))
+        return (channel, channel.scores(lesson.batch)) if channel.weights else None
 
-    def scores(self, clips: Sequence[Analysis]) -> np.ndarray:
-        found = (set(content_stems(" ".join(part.text for part in (*clip.speech, *clip.text)))) for clip in clips)
-        return np.array(
-            [sum(self.weights[stem] for stem in sorted(stems & self.weights.keys())) or np.nan for stems in found]
-        )
+    def scores(self, batch: Batch) -> np.ndarray:
+        return np.array([self._score(stems_in(clip) & self.weights.keys()) or np.nan for clip in batch.clips])
+
+    def _score(self, found: set[str]) -> float:
+        """Squares, so that half a name is a weak sign, and so are many common words."""
+        name = len(found.intersection(self.named)) / max(len(self.named), 1)
+        description = math.fsum(self.weights[stem] ** 2 for stem in found.difference(self.named))
+        return WHOLE_NAME * name**2 - WHOLE_DESCRIPTION * math.expm1(-description)

@@ -1,16 +1,15 @@
 """ISOMER's channels that make one vector of a clip and give it to an SVM (isomer.txt 3.1.1 to 3.1.3)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
 
+from detection.batch import Batch
 from detection.channels.svm import fit_linear
 from detection.fisher import Codebook
 from detection.lesson import Lesson
 from detection.vocabulary import concept_names, known_concepts
-from indexer.analysis import Analysis
 
 CHI_SQUARED_STEP = 0.5  # the best for two samples of the kernel's spectrum
 
@@ -20,20 +19,17 @@ class Linear:
     weights: np.ndarray
     bias: float
 
-    def features(self, clip: Analysis) -> np.ndarray | None:
+    def features(self, batch: Batch) -> np.ndarray:
+        """(clips, features), with a row of NaN where a clip lacks the channel."""
         raise NotImplementedError
 
-    def scores(self, clips: Sequence[Analysis]) -> np.ndarray:
-        return np.array(
-            [np.nan if x is None else x @ self.weights + self.bias for x in map(self.features, clips)], float
-        )
+    def scores(self, batch: Batch) -> np.ndarray:
+        return self.features(batch) @ self.weights + self.bias
 
     @classmethod
     def _fit(cls, lesson: Lesson, *settings: object) -> tuple[Self, np.ndarray] | None:
-        if not lesson.y.any():
-            return None
         untrained = cls(np.empty(0), 0.0, *settings)
-        if fitted := fit_linear(lesson, [untrained.features(clip) for clip in lesson.clips]):
+        if lesson.y.any() and (fitted := fit_linear(lesson, untrained.features(lesson.batch))):
             weights, bias, held_out = fitted
             return cls(weights, bias, *settings), held_out
         return None
@@ -47,11 +43,8 @@ class VectorChannel(Linear):
     def fit(cls, lesson: Lesson) -> tuple[Self, np.ndarray] | None:
         return cls._fit(lesson)
 
-    def features(self, clip: Analysis) -> np.ndarray | None:
-        if not len(clip.picture.times):
-            return None
-        mean = clip.picture.vectors.mean(axis=0, dtype=np.float32)
-        return mean / np.linalg.norm(mean)
+    def features(self, batch: Batch) -> np.ndarray:
+        return batch.mean_vectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,9 +57,11 @@ class ConceptChannel(Linear):
     def fit(cls, lesson: Lesson) -> tuple[Self, np.ndarray] | None:
         return cls._fit(lesson, concept_names())
 
-    def features(self, clip: Analysis) -> np.ndarray | None:
-        picture = clip.picture
-        return chi_squared_map(known_concepts(picture, self.concepts).max(axis=0)) if len(picture.times) else None
+    def features(self, batch: Batch) -> np.ndarray:
+        def mapped() -> np.ndarray:
+            return chi_squared_map(known_concepts(batch.pooled(np.max, batch.concepts), self.concepts))
+
+        return batch.shared(tuple(self.concepts), mapped)
 
 
 def chi_squared_map(x: np.ndarray) -> np.ndarray:
@@ -76,7 +71,7 @@ def chi_squared_map(x: np.ndarray) -> np.ndarray:
     """
     root, phase = np.sqrt(CHI_SQUARED_STEP * x), CHI_SQUARED_STEP * np.log(np.maximum(x, 1e-12))
     wave = root * float(np.sqrt(2 / np.cosh(np.pi * CHI_SQUARED_STEP)))
-    return np.concatenate([root, wave * np.cos(phase), wave * np.sin(phase)])
+    return np.concatenate([root, wave * np.cos(phase), wave * np.sin(phase)], axis=-1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,8 +85,11 @@ class FisherChannel(Linear):
     def fit(cls, lesson: Lesson) -> tuple[Self, np.ndarray] | None:
         return cls._fit(lesson, lesson.codebooks[cls.source]) if cls.source in lesson.codebooks else None
 
-    def features(self, clip: Analysis) -> np.ndarray | None:
-        return self.codebook.vector(getattr(clip, self.source))
+    def features(self, batch: Batch) -> np.ndarray:
+        def encoded() -> np.ndarray:
+            return np.array([self.codebook.encode(getattr(clip, self.source).values) for clip in batch.clips])
+
+        return batch.shared((self.source, self.codebook.means.tobytes()), encoded)
 
 
 class MotionChannel(FisherChannel):

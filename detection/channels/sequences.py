@@ -1,22 +1,22 @@
 """The bagged HCRF as a channel: shot concept sequences, with the event's name as one more concept."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from detection.channels.name import NameChannel, kit_vector
+from detection.batch import Batch
+from detection.channels.name import NameChannel
 from detection.lesson import Lesson
-from detection.vocabulary import concept_names, known_concepts
-from indexer.analysis import Analysis, Picture
+from detection.vocabulary import known_concepts
 
 if TYPE_CHECKING:
     from detection.hcrf.model import FittedHCRF
 
-ITERATIONS = 25
-NAME_SCALE = 5.0  # brings the name's fit to the range of a concept's score
+ITERATIONS = 20
+NAME_SCALE = 0.05  # brings the name's log odds to the range of a concept's score
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,13 +27,14 @@ class HCRFChannel:
 
     @classmethod
     def fit(cls, lesson: Lesson) -> tuple[Self, np.ndarray] | None:
-        if not lesson.teaches(lesson.seen):
+        batch, seen = lesson.batch, lesson.batch.seen
+        if not lesson.teaches(seen):
             return None
         from detection.hcrf.estimators import BaggedHCRF
 
-        untrained = cls(concept_names(), NameChannel(kit_vector(lesson.kit)), {})
-        sequences = [untrained.sequence(clip.picture) for clip in lesson.clips if len(clip.picture.times)]
-        y, marked = lesson.y[lesson.seen], ~lesson.tests[lesson.seen]
+        untrained = cls(lesson.concepts, NameChannel(*lesson.probe), {})
+        sequences = list(compress(batch.split(untrained.shots(batch)), seen))
+        y, marked = lesson.y[seen], ~lesson.tests[seen]
 
         def learn(rows: np.ndarray) -> "FittedHCRF":
             guidance = [np.ones(len(sequences[row])) if marked[row] else None for row in rows]
@@ -41,7 +42,7 @@ class HCRFChannel:
             return bag.fit([sequences[row] for row in rows], y[rows], guidance, name_column=-1).model_
 
         model, held_out = lesson.cross_validate(
-            lesson.seen, learn, lambda model, rows: model.log_odds([sequences[row] for row in rows])
+            seen, learn, lambda model, rows: model.log_odds([sequences[row] for row in rows])
         )
         return cls(untrained.concepts, untrained.name, model.to_arrays()), held_out
 
@@ -52,26 +53,27 @@ class HCRFChannel:
 
         return FittedHCRF.from_arrays(self.arrays)
 
-    def sequence(self, picture: Picture) -> np.ndarray:
+    def shots(self, batch: Batch) -> np.ndarray:
         """(frames, concepts + 1)."""
-        return np.column_stack([known_concepts(picture, self.concepts), NAME_SCALE * self.name.frame_scores(picture)])
+        return np.column_stack(
+            [known_concepts(batch.concepts, self.concepts), NAME_SCALE * self.name.frame_scores(batch)]
+        )
 
-    def scores(self, clips: Sequence[Analysis]) -> np.ndarray:
-        odds = self.model.log_odds(self.sequence(clip.picture) for clip in clips)
-        return np.where([len(clip.picture.times) > 0 for clip in clips], odds, np.nan)
+    def scores(self, batch: Batch) -> np.ndarray:
+        return np.where(batch.seen, self.model.log_odds(batch.split(self.shots(batch))), np.nan)
 
     def states(self, lesson: Lesson) -> list[dict[str, Any]]:
         """Table 5, with example shots from the positives as [fingerprint, time]."""
         from detection.hcrf.states import describe_states
 
-        clips = {str(row): lesson.clips[row] for row in np.flatnonzero(lesson.y & lesson.tests)}
-        sequences = {key: self.sequence(clip.picture) for key, clip in clips.items()}
+        shown = Batch(list(compress(lesson.batch.clips, lesson.y & lesson.tests)))
+        sequences = {str(row): shots for row, shots in enumerate(shown.split(self.shots(shown)))}
+
+        def place(row: str, frame: int) -> list:
+            clip = shown.clips[int(row)]
+            return [clip.fingerprint, float(clip.picture.times[frame])]
+
         return [
-            {
-                **state,
-                "examples": [
-                    [clips[key].fingerprint, float(clips[key].picture.times[frame])] for key, frame in state["examples"]
-                ],
-            }
+            {**state, "examples": [place(*example) for example in state["examples"]]}
             for state in describe_states(self.model, [*self.concepts, lesson.kit.name], sequences)
         ]

@@ -1,6 +1,5 @@
 """The support vector machine that ISOMER's dense channels share, with class weights from the priors."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -32,12 +31,12 @@ def fit_svm(kernel: np.ndarray, y: np.ndarray, cost: float, rows: np.ndarray) ->
     return Machine(rows[svm.support_], svm.dual_coef_[0], float(svm.intercept_[0]))
 
 
-def fit_linear(lesson: Lesson, features: Sequence[np.ndarray | None]) -> tuple[np.ndarray, float, np.ndarray] | None:
-    """Weights, bias and held-out scores of a linear SVM, given one vector or None a clip."""
-    present = np.array([row is not None for row in features], bool)
+def fit_linear(lesson: Lesson, features: np.ndarray) -> tuple[np.ndarray, float, np.ndarray] | None:
+    """Weights, bias and held-out scores of a linear SVM, given one vector a clip, or NaN."""
+    present = ~np.isnan(features[:, 0])
     if not lesson.teaches(present):
         return None
-    x, y = np.stack([row for row in features if row is not None]), lesson.y[present]
+    x, y = features[present], lesson.y[present]
     kernel = (x @ x.T).astype(float)
     cost = COST / (x.var(axis=0, dtype=float).sum() + 1e-6)  # so that the features' scale does not matter
     machine, held_out = lesson.cross_validate(present, partial(fit_svm, kernel, y, cost), partial(predict, kernel))

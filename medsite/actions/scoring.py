@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from detection.detector import Detector
+from detection.detector import probabilities as score_together
 from indexer.batches import batches
 from medsite import analyses
 from medsite.actions.detectors import learned
@@ -24,9 +25,9 @@ def probabilities(detectors: Sequence[Detector], videos: QuerySet[Video], progre
     found: list[dict[int, float]] = [{} for _ in detectors]
     total = videos.count()
     for batch in analyses.stream(in_pages(videos)):
-        for detector, scores in zip(detectors, found, strict=True):
-            progress(min(len(found[0]) / max(total, 1), 1), "Scoring the library")
-            scores.update(zip(batch, detector.probabilities(list(batch.values())).tolist(), strict=True))
+        progress(min(len(found[0]) / max(total, 1), 1), "Scoring the library")
+        for scores, row in zip(found, score_together(detectors, list(batch.values())), strict=True):
+            scores.update(zip(batch, row.tolist(), strict=True))
     return found
 
 

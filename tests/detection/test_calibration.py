@@ -23,10 +23,9 @@ def test_separable_scores_never_saturate_into_ties():
 
 @pytest.mark.parametrize("clips", [1, 4, 80])
 def test_a_video_without_the_event_scores_alike_at_any_length(clips):
-    z = [best_of(row) for row in np.random.default_rng(0).normal(size=(2000, clips))]
+    z = best_of(np.random.default_rng(0).normal(size=(2000, clips)).max(axis=1), np.full(2000, clips))
     assert (np.mean(z), np.std(z)) == pytest.approx((0, 1), abs=0.06)
 
 
 def test_one_clear_clip_in_an_hour_keeps_most_of_its_score():
-    assert 5.2 < best_of(np.array([6.0, *[0] * 79])) < 6
-    assert 99 < best_of(np.array([100.0, 0])) < 100
+    assert best_of(np.array([6.0, 100, -3]), np.array([80, 2, 1])) == pytest.approx([5.25, 99.98, -3], abs=0.01)

@@ -26,13 +26,13 @@ def test_a_fisher_vector_is_the_scaled_gradient_of_the_log_likelihood():
     gradient = np.reshape([log_likelihood(*point + h) - log_likelihood(*point - h) for h in steps], point.shape) / 2e-5
     expected = gradient * deviations / np.sqrt(np.outer([1, 2], priors))[:, :, None]
     codebook = Codebook(np.zeros(3), np.eye(3), priors, means, deviations**2)
-    assert codebook.encode(x)[2:] == pytest.approx(improved(expected) / 2**0.5, abs=1e-4)
+    assert codebook.encode(x)[2:] == pytest.approx(improved(expected.ravel()) / 2**0.5, abs=1e-4)
 
 
 def test_like_sounds_have_like_vectors_after_storage(sounds):
     codebook = Codebook.fit(sounds)
     assert codebook.to_bytes() == Codebook.fit(sounds).to_bytes()
-    vectors = np.array([Codebook.from_bytes(codebook.to_bytes()).vector(sound) for sound in sounds])
+    vectors = np.array([Codebook.from_bytes(codebook.to_bytes()).encode(sound.values) for sound in sounds])
     nearest = (vectors @ vectors.T - 2 * np.eye(9)).argmax(axis=1)
     assert (nearest % 3).tolist() == [0, 1, 2] * 3
 
@@ -40,8 +40,8 @@ def test_like_sounds_have_like_vectors_after_storage(sounds):
 def test_too_little_gives_no_codebook_and_foreign_descriptors_no_vector(sounds):
     assert Codebook.fit([sounds[0], *[Descriptors()] * 9]) is None
     codebook = Codebook.fit(sounds)
-    assert codebook.vector(Descriptors()) is None
-    assert codebook.vector(Descriptors(np.zeros(4), np.ones((4, 99)))) is None
+    for values in Descriptors().values, np.ones((4, 99)):
+        assert np.isnan(codebook.encode(values)).tolist() == [True] * len(codebook.encode(sounds[0].values))
 
 
 @pytest.mark.filterwarnings("error")

@@ -1,8 +1,7 @@
-import numpy as np
-
-from detection.channels.name import kit_vector
 from detection.kit import MAX_KEYWORDS, MAX_PASSAGES, PASSAGE_WORDS, EventKit
+from detection.probe import kit_probe
 from detection.search.text import text_vector
+from tests.analyses import unit
 
 KIT = """Event name: Sheep shearing
 
@@ -36,7 +35,7 @@ def test_the_name_weighs_most_then_repeated_words_and_headings_not_at_all():
 
 
 def test_a_kit_of_any_length_costs_a_bounded_amount_and_its_end_counts():
-    filler = " ".join(str(number) for number in range(10_000))
+    filler = " ".join(str(number % 50) for number in range(10_000))
     kit = EventKit("shearing", f"{filler}. Shearing a fleece.")
     assert "Shearing a fleece." in kit.passages
     assert len(kit.passages) == MAX_PASSAGES
@@ -45,7 +44,12 @@ def test_a_kit_of_any_length_costs_a_bounded_amount_and_its_end_counts():
 
 
 def test_a_description_moves_the_vector_towards_what_it_describes():
-    bare, described = kit_vector(EventKit("Event 12")), kit_vector(EventKit("Event 12", KIT))
+    bare, described = (unit(kit_probe(EventKit("Event 12", text), []).vector) for text in ("", KIT))
     sheep = text_vector("a sheep in a barn")
     assert described @ sheep > bare @ sheep + 0.02
-    assert np.isclose(np.linalg.norm(described), 1)
+
+
+def test_a_word_that_the_whole_library_says_weighs_little():
+    kit, chatter = EventKit("shearing", "clippers and fleece"), [{"clipper", "weather"}] * 100 + [set()] * 1000
+    assert kit.keywords["clipper"] > kit.keywords["fleec"]
+    assert kit.profile(chatter)["clipper"] < kit.profile(chatter)["fleec"] / 10

@@ -4,12 +4,14 @@ import math
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.optimize import check_grad
+from scipy.optimize import approx_fprime, check_grad
 
+from detection.batch import Batch
 from detection.channels.actions import FLOOR, ActionHMM
 from detection.channels.linear import chi_squared_map
 from detection.channels.screen_text import DROPOUT, RIDGE, dropout_loss
 from detection.channels.speech import SpeechChannel
+from detection.pooling import SHARPNESS, Pooling
 from detection.vocabulary import known_concepts
 from tests.analyses import Footage
 
@@ -21,14 +23,26 @@ def test_the_chi_squared_map_gives_the_kernel():
 
 
 def test_expected_transitions_match_enumeration():
-    clip = Footage().video("dancing", "swimming", "swimming", "dancing")
+    footage = Footage()
+    batch = Batch([footage.video("swimming"), footage.video(), footage.video(*["dancing", "swimming"] * 2)])
     transitions = np.array([[0.7, 0.3], [0.4, 0.6], [0.2, 0.8]])
     hmm = ActionHMM(["dancing", "swimming"], np.eye(2), transitions)
-    emissions, expected = known_concepts(clip.picture, hmm.actions) ** 2 + FLOOR, np.zeros((3, 2))
-    for path in itertools.product(range(2), repeat=4):
-        taken = (2, *path[:-1]), path
-        np.add.at(expected, taken, transitions[taken].prod() * emissions[range(4), path].prod())
-    assert hmm.expected_transitions(clip) == pytest.approx(4 * expected / expected.sum(), rel=1e-4)
+    each = batch.split(known_concepts(batch.concepts, hmm.actions) ** 2 + FLOOR)
+    for emissions, found in zip(each, hmm.expected_transitions(batch), strict=True):
+        shots, expected = len(emissions), np.zeros((3, 2))
+        for path in itertools.product(range(2), repeat=shots) if shots else ():
+            taken = (2, *path[:-1]), path
+            np.add.at(expected, taken, transitions[taken].prod() * emissions[range(shots), path].prod())
+        assert found == pytest.approx(shots * expected / (expected.sum() or 1), rel=1e-4)
+
+
+def test_pooling_is_a_soft_maximum_with_the_right_gradient():
+    pooling, by_clip = Pooling(np.array([1, 3, 2]), np.array([1, 3, 0.5])), np.array([1, -2, 3])
+    scores = np.array([5, 900, 0, -900, 1.0, 1.0])
+    pooled = pooling.pool(scores)
+    assert pooled == pytest.approx([5, 900 - math.log(3) / SHARPNESS, 1 + math.log(4) / SHARPNESS])
+    expected = approx_fprime(scores, lambda scores: by_clip @ pooling.pool(scores), 1e-5)
+    assert pooling.gradient(scores, pooled, by_clip) == pytest.approx(expected, abs=1e-4)
 
 
 def test_speech_counts_are_stemmed_summed_confidences():
