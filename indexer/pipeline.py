@@ -28,6 +28,8 @@ def prepare_models(skip: Collection[str] = (), report: Callable[[str], object] =
     with announcing(report):
         ffmpeg.program("ffmpeg")
         siglip.converted()
+        if siglip.gpu_providers():
+            siglip.converted_for_gpu()
         concepts.concept_vectors()
         if "speech" not in skip:
             from indexer import speech

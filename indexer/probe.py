@@ -67,8 +67,8 @@ def probe(path: Path) -> Streams:
         raise ffmpeg.unreadable(path, "it has no picture or sound that ffmpeg can decode")
     if picture and picture["width"] * picture["height"] > ffmpeg.MAX_WIDTH * ffmpeg.MAX_HEIGHT:
         raise ffmpeg.unreadable(path, ffmpeg.TOO_LARGE)
-    duration = max(0.0, float(container.get("duration", 0)))
-    if duration > ffmpeg.MAX_HOURS * 3600:
+    start, duration = float(container.get("start_time", 0)), max(0.0, float(container.get("duration", 0)))
+    if duration - start > ffmpeg.MAX_HOURS * 3600:  # some containers count the time before the start
         raise ffmpeg.unreadable(path, ffmpeg.TOO_LONG)
 
     tags = {
@@ -86,7 +86,7 @@ def probe(path: Path) -> Streams:
     )
     return Streams(
         container=container["format_name"],
-        start=float(container.get("start_time", 0)),
+        start=start,
         media=media,
         video=video_track(picture) if picture else None,
         audio=track(sound) if sound else None,

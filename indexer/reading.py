@@ -1,5 +1,6 @@
 """One pass over one file: hands what the decoder yields to the channels, while another thread watches over it."""
 
+import logging
 from collections.abc import Callable, Collection
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack
@@ -7,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 
 from indexer import ffmpeg
@@ -14,10 +16,14 @@ from indexer.analysis import Media
 from indexer.decode import Decoder, View
 from indexer.files import stamp
 from indexer.motion import MotionSampler
+from indexer.names import clock, readable
 from indexer.picture import STILLS_PER_SECOND, PictureReader
 from indexer.probe import Streams, probe
 from indexer.sound import SoundSampler
 from indexer.threads import Lane, share_of_cores, under_way
+
+log = logging.getLogger(__name__)
+cv2.setNumThreads(1)  # on frames this small, and with every core busy, its own threads only spin
 
 SKETCH = View(128, 96, 30, "yuv444p", sketch=True)
 STILL_SHORT_SIDE, STILL_WIDTH = 270, 320  # enough for the model, and for a thumbnail
@@ -68,7 +74,10 @@ class Reading:
             for wanted, feed in self.feeds:
                 if wanted is view:
                     feed(time, data)
-        return self.decoder.duration()
+        duration = self.decoder.duration()
+        if self.decoder.damaged and duration < streams.media.duration - 1:
+            log.warning("%s is damaged: only its first %s could be read.", readable(self.path), clock(duration))
+        return duration
 
     def connect_picture(self, media: Media) -> None:
         if "picture" in self.channels:

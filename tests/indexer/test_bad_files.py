@@ -79,12 +79,14 @@ def test_a_length_past_the_limit_is_refused_before_any_decoding(tmp_path):
 
 
 @pytest.mark.parametrize(("name", "options"), [("a.mkv", ""), ("a.ts", ""), ("a.mp4", "-movflags faststart")])
-def test_a_recording_that_broke_off_counts_as_far_as_it_goes(good, tmp_path, name, options):
+def test_a_recording_that_broke_off_counts_as_far_as_it_goes(good, tmp_path, caplog, name, options):
     path = encode(tmp_path / name, "-i", good, "-c", "copy", *options.split())
     os.truncate(path, path.stat().st_size * 6 // 10)
     analysis = analyse(path, QUIET)
     assert 2.5 < analysis.media.duration < 5
     assert analysis.picture.shots[1, 0] == pytest.approx(2, abs=0.15)
+    states_its_length = name != "a.ts"
+    assert (f"{name} is damaged: only its first 0:0" in caplog.text) == states_its_length
 
 
 @pytest.mark.parametrize("seed", range(3))

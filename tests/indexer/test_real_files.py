@@ -100,7 +100,7 @@ def test_interlacing_leaves_no_combs_or_ghosts(tmp_path, size):
     ("name", "options"),
     [
         ("late.mp4", "-c copy -output_ts_offset 7"),
-        ("late.mkv", "-c copy -output_ts_offset 3600"),
+        ("late.mkv", "-c copy -output_ts_offset 1700000000"),
         ("broadcast.ts", "-c:v copy -c:a ac3 -ar 48000 -ac 6 -output_ts_offset 1000"),
         ("wrapping.ts", "-c copy -output_ts_offset 95441"),
         ("disc.vob", "-c:v mpeg2video -q:v 3 -bf 2 -c:a mp2 -ar 48000"),
@@ -141,13 +141,13 @@ def test_times_do_not_drift_at_29_97_frames_a_second(tmp_path):
 
 
 def test_a_recording_may_change_its_size_and_sound_half_way(plain, tmp_path):
-    first = encode(tmp_path / "1.ts", "-i", plain, "-t", 2, "-ac", 2, "-c:a", "aac", *H264.split())
-    options = f"-ss 2 -vf scale=480:360 -ac 6 -c:a aac -output_ts_offset 2 {H264}"
+    first = encode(tmp_path / "1.ts", "-i", plain, "-t", 2, "-ac", 2, "-ar", 48_000, "-c:a", "aac", *H264.split())
+    options = f"-ss 2 -vf scale=480:360 -ac 6 -ar 48000 -c:a aac -output_ts_offset 2 {H264}"
     second = encode(tmp_path / "2.ts", "-i", plain, *options.split())
     (tmp_path / "joined.ts").write_bytes(first.read_bytes() + second.read_bytes())
     analysis, frames = read(tmp_path / "joined.ts")
     assert analysis.picture.shots.ravel() == pytest.approx([0, 2, 2, 4], abs=0.2)
-    assert analysis.sound.times[[0, -1]] == pytest.approx([2, 3], abs=0.25)
+    assert analysis.sound.times[[0, -1]] == pytest.approx([2, 3], abs=0.1)
     assert error(frames[-1], draw("car")) < 5
 
 
