@@ -70,7 +70,7 @@ class MarkForm(forms.Form):
     video = IdField()
     mark = forms.ChoiceField(choices=[("right", "right"), ("wrong", "wrong"), ("none", "none")])
     label_for = forms.ModelChoiceField(Event.objects.all(), required=False)
-    shown = forms.IntegerField(min_value=1, help_text="How many results the page holds, to keep the reader's place")
+    shown = forms.IntegerField(min_value=0, help_text="How many results the page holds, to keep the reader's place")
 
 
 class PictureForm(forms.Form):
@@ -81,6 +81,8 @@ def only(parameters: QueryDict, names: tuple[str, ...] = tuple(SearchForm.base_f
     """A changeable copy with just these parameters, and none that says nothing."""
     kept = QueryDict(mutable=True)
     for name in names:
-        if values := [value for value in parameters.getlist(name) if value.strip() and (name, value) != ("sort", SORTS[0])]:
+        if values := [
+            value for value in parameters.getlist(name) if value.strip() and (name, value) != ("sort", SORTS[0])
+        ]:
             kept.setlist(name, values)
     return kept

@@ -1,12 +1,17 @@
 """How times, figures, icons and thumbnails are written in every page."""
 
+from collections.abc import Iterable
+from urllib.parse import urlencode
+
 from django import template
+from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
 
 from indexer.names import clock
+from medsite.actions.search_types import Moment
 from medsite.models import Label, Video
 
 register = template.Library()
@@ -28,6 +33,12 @@ def middle(span: Video | Label) -> float:
     if isinstance(span, Video):
         return span.duration / 2
     return ((span.start or 0) + (span.end or span.video.duration)) / 2
+
+
+@register.filter
+def seconds(moments: Iterable[Moment]) -> float:
+    """How long they take to watch. Less than a second would be written as none."""
+    return max(1, round(sum(moment.end - moment.start for moment in moments)))
 
 
 @register.filter
@@ -57,7 +68,9 @@ def kind_name(kind: str) -> str:
 
 @register.simple_tag
 def icon(name: str) -> str:
-    return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("medsite/icons.svg"), name)
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("medsite/icons.svg"), name
+    )
 
 
 @register.simple_tag
@@ -67,18 +80,27 @@ def bar(share: float) -> str:
 
 
 @register.simple_tag
+def video_url(video: Video, subject: QueryDict | None = None, **more: float | None) -> str:
+    """A video's page, with what is sought in it and any other parameters that have a value."""
+    parameters = (subject.dict() if subject else {}) | {
+        name: value for name, value in more.items() if value is not None
+    }
+    return f"{reverse('video', args=[video.pk])}?{urlencode(parameters)}"
+
+
+@register.simple_tag
 def thumbnail_url(video: Video, time: float) -> str:
     return f"{reverse('thumbnail', args=[video.pk])}?t={time:.3f}"
 
 
 @register.simple_tag
 def thumbnail(video: Video, time: float, start: float | None = None, end: float | None = None) -> str:
-    """The frame at `time`. Given a span, it shows where that starts, and plays it under the pointer."""
+    """The frame at `time`. Given a span, it plays that under the pointer."""
     image = format_html('<img src="{}" alt="" loading="lazy">', thumbnail_url(video, time))
     if start is None:
         return format_html('<span class="thumb">{}</span>', image)
-    markup = '<span class="thumb" data-preview="{}" data-start="{}" data-end="{}">{}<time>{}</time></span>'
-    return format_html(markup, reverse("play", args=[video.pk]), start, end, image, clock(start))
+    markup = '<span class="thumb" data-preview="{}" data-start="{}" data-end="{}">{}</span>'
+    return format_html(markup, reverse("play", args=[video.pk]), start, end, image)
 
 
 @register.simple_tag(takes_context=True)

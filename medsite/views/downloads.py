@@ -5,15 +5,11 @@ from django.shortcuts import get_object_or_404
 
 from medsite import exports
 from medsite.actions.evidence import evidence_in
-from medsite.actions.search import search
 from medsite.forms import valid
 from medsite.forms.search import SearchForm
 from medsite.forms.video import TimeForm
 from medsite.media.responses import play_response, thumbnail_response
 from medsite.models import Video
-
-MOST_EXPORTED = 1000
-MOST_AS_FOOTAGE = 20  # each of these is encoded while the browser waits
 
 
 def thumbnail(request: HttpRequest, video_id: int) -> HttpResponseBase:
@@ -26,8 +22,7 @@ def play(request: HttpRequest, video_id: int) -> HttpResponseBase:
 
 
 def results(request: HttpRequest, key: str) -> HttpResponseBase:
-    asked = SearchForm(request.GET).request(MOST_AS_FOOTAGE if key in ("clips", "reel") else MOST_EXPORTED)
-    return exports.export_results(key, str(asked.event or asked.text), search(asked).hits).response()
+    return exports.export_search(key, SearchForm(request.GET).request(exports.most_results(key))).response()
 
 
 def evidence(request: HttpRequest, video_id: int, key: str) -> HttpResponseBase:

@@ -14,15 +14,18 @@ from django.views.decorators.http import require_POST
 from indexer.errors import RecountError
 from indexer.textfile import read_stream
 from medsite.actions import events, labels, training
+from medsite.actions.search import Request, search
+from medsite.actions.states import typical_shots
 from medsite.exports import file_stem
 from medsite.forms import valid
 from medsite.forms.events import EventForm, LabelsForm
-from medsite.models import Event, Label, Role
+from medsite.models import Event, Job, Label, Role
 from medsite.views.base import go, needs
 
 EVENTS_A_PAGE = 100
 EXAMPLES_A_PAGE = 48
 VERSIONS_SHOWN = 20
+HITS_SHOWN = 6
 COUNTS = {kind.name.lower(): Count("labels", filter=Q(labels__kind=kind)) for kind in Label.Kind}
 
 
@@ -33,9 +36,14 @@ def event_or_404(event_id: int) -> Event:
 def listing(request: HttpRequest) -> HttpResponse:
     # The detectors come by a second query, so that their reports are not grouped along with the labels.
     every = Event.objects.defer("kit").prefetch_related("detector").annotate(**COUNTS).order_by(*Event._meta.ordering)
-    return render(
-        request, "event/list.html", {"page": Paginator(every, EVENTS_A_PAGE).get_page(request.GET.get("page"))}
-    )
+    page = Paginator(every, EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    jobs = Job.objects.filter(kind=Job.Kind.TRAIN)
+    context = {
+        "page": page,
+        "rows": zip(page, typical_shots(page), strict=True),
+        "training": {job.target for job in jobs if job.is_open},
+    }
+    return render(request, "event/list.html", context)
 
 
 def overview(request: HttpRequest, event_id: int) -> HttpResponse:
@@ -45,7 +53,7 @@ def overview(request: HttpRequest, event_id: int) -> HttpResponse:
         versions = list(event.versions.all()[:VERSIONS_SHOWN])
         context |= {
             "report": version.report,
-            "hits": version.scores.filter(probability__gte=version.threshold).count(),
+            "found": search(Request(event=event, limit=HITS_SHOWN)),
             "versions": versions,
             "other": next((each for each in versions if str(each.number) == request.GET.get("compare")), None),
         }

@@ -1,5 +1,9 @@
 """The library: its folders and uploads, how indexing is going, and the files that failed."""
 
+from contextlib import suppress
+from pathlib import Path
+
+from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -31,6 +35,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "states": VideoFile.State.choices,
         "folders": Folder.objects.order_by("pk"),
         "form": FolderForm(),
+        "most_bytes": settings.MAX_UPLOAD_BYTES,
     }
     return render(request, "library/page.html", context | _progress())
 
@@ -41,6 +46,20 @@ def status(request: HttpRequest) -> HttpResponse:
     response = render(request, "library/status.html", context)
     return (
         response if request.GET.get("counts") == context["counts"] else trigger_client_event(response, "files-changed")
+    )
+
+
+@needs(Role.ADMIN)
+def subfolders(request: HttpRequest) -> HttpResponse:
+    """The folders whose paths begin with what has been typed."""
+    parent, slash, begun = request.GET.get("path", "").rpartition("/")
+    names = []
+    with suppress(OSError, RuntimeError, ValueError):
+        inside = Path(parent + slash).expanduser().iterdir() if slash else iter(())
+        names = [each.name for each in inside if each.name.startswith(begun) and each.is_dir()]
+    offered = sorted(name for name in names if name.isprintable() and (begun or not name.startswith(".")))
+    return render(
+        request, "library/subfolders.html", {"paths": [f"{parent}/{name}/" for name in offered[:FILES_A_PAGE]]}
     )
 
 

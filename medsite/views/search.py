@@ -9,11 +9,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import push_url, replace_url
 
+from detection.search.example import MAX_BYTES as MAX_PICTURE_BYTES
 from indexer.errors import RecountError, Unavailable
 from medsite.actions import events, training
 from medsite.actions.accounts import require
 from medsite.actions.search import picture_token, search
-from medsite.exports import formats_for
+from medsite.exports import formats_for, most_results
 from medsite.forms import valid
 from medsite.forms.search import FILTERS, MOST_AT_ONCE, PAGE_SIZE, SUBJECT, MarkForm, PictureForm, SearchForm, only
 from medsite.models import Event, Label, Role, Video, VideoFile
@@ -63,14 +64,14 @@ def mark(request: HttpRequest) -> HttpResponse:
     for side in LABEL_OF_MARK:
         others = [each for each in state.getlist(side) if each != str(video.pk)]
         state.setlist(side, [*others, str(video.pk)] if side == marked["mark"] else others)
-    context = _results(only(state), min(marked["shown"], MOST_AT_ONCE))
+    context = _results(only(state), min(max(marked["shown"], PAGE_SIZE), MOST_AT_ONCE))
     return replace_url(render(request, "search/results.html", context), _address(state))
 
 
 @require_POST
 def by_picture(request: HttpRequest) -> HttpResponse:
     state = only(request.GET, FILTERS)
-    state["picture"] = picture_token(valid(PictureForm(files=request.FILES))["file"].read())
+    state["picture"] = picture_token(valid(PictureForm(files=request.FILES))["file"].read(MAX_PICTURE_BYTES + 1))
     return redirect(_address(state))
 
 
@@ -109,12 +110,14 @@ def _results(state: QueryDict, limit: int = PAGE_SIZE) -> dict[str, Any]:
         "event": event,
         "right": right,
         "wrong": wrong,
-        "shown": asked.offset + limit,
+        "shown": asked.offset + len(found.hits),
+        "mark_url": f"{reverse('mark')}?{state.urlencode()}",
         "filtered": bool(only(state, FILTERS)),
         "kept": [(name, value) for name in (*SUBJECT[1:], "right", "wrong") for value in state.getlist(name)],
         "like": asked.like and Video.objects.filter(pk=asked.like[0]).first(),
         "rejected": Video.objects.filter(pk__in=asked.wrong),
         "formats": formats_for("results"),
+        "most_as_footage": most_results("reel"),
     }
     if not subject:
         context["events"] = Event.objects.defer("kit")[:EVENTS_OFFERED]

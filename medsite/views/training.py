@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from medsite.actions import training
-from medsite.models import DetectorVersion, Role
+from medsite.models import DetectorVersion, Event, Role
 from medsite.views.base import go, is_htmx, needs
 from medsite.views.events import event_or_404
 
@@ -16,6 +16,14 @@ from medsite.views.events import event_or_404
 def retrain(request: HttpRequest, event_id: int) -> HttpResponse:
     training.request_training(event_or_404(event_id))
     return go(request, "event", event_id)
+
+
+@needs(Role.ADMIN)
+@require_POST
+def retrain_all(request: HttpRequest) -> HttpResponse:
+    for event in Event.objects.defer("kit"):
+        training.request_training(event)
+    return go(request, "events")
 
 
 @needs(Role.ADMIN)

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from medsite.actions.evidence import analysis_of, evidence_in
+from medsite.actions.states import states_of
 from medsite.exports import formats_for
 from medsite.exports.transcripts import cues
 from medsite.forms import valid
@@ -31,19 +32,21 @@ def page(request: HttpRequest, video_id: int) -> HttpResponse:
     asked = SearchForm(subject).request()
     found = evidence_in(video, asked)
     event = found.event
-    states = event.detector.report.get("states", []) if event and event.detector else []
-    labels = labels_of(video)
+    labels, start = labels_of(video), valid(TimeForm(request.GET))["t"]
+    first = next(iter(found.recounting.observations), None)
     context = {
         "video": video,
         "analysis": found.analysis,
-        "start": valid(TimeForm(request.GET))["t"] or 0,
+        "start": start or 0,
+        "poster": first.time if first and start is None else start,
+        "autoplay": "start" if start is not None else "evidence" if first else "",
         "subject": subject,
         "asked": asked,
         "event": event,
         "events": Event.objects.defer("kit"),
         "recounting": found.recounting,
         "lanes": lanes(found, [label for label in labels if event in (None, label.event)]),
-        "states": [state for state in states if state["state"] in found.states],
+        "states": [state for state in states_of(event) if state["state"] in found.states] if event else [],
         "labels": labels,
         "notes": video.notes.select_related("author"),
         "result_formats": formats_for("results"),

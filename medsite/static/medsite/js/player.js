@@ -101,10 +101,13 @@ on("click", "[data-seek]", (button) => {
 on("click", "[data-play], [data-seek], #play-evidence", () => player.scrollIntoView({ block: "nearest" }));
 on("change", "#show-boxes", (choice) => boxes.toggleAttribute("hidden", !choice.checked));
 
+on("click", "[data-step]", (button) => seek(Math.max(0, player.currentTime + Number(button.dataset.step))));
+on("click", "#play-or-pause", () => (player.paused ? play() : player.pause()));
+
 const { source, start, autoplay } = player.dataset;
 const ready = source ? attach(player, source) : new Promise(() => {});
 ready.then(() => {
-  if (Number(start)) seek(Number(start));
+  seek(Number(start)); // even to 0, since that puts a full frame in place of the poster
   if (autoplay === "evidence") playEvidence();
   if (autoplay === "start") play();
 });

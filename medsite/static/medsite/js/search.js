@@ -13,6 +13,12 @@ form.q.addEventListener("input", () => {
   }
 });
 
+// The keys of the results would otherwise be typed into the box, and a phone's keyboard would cover them.
+form.addEventListener("htmx:afterRequest", ({ detail }) => {
+  const isUnchanged = form.q.value === detail.requestConfig.parameters.q;
+  if (isUnchanged && document.activeElement === form.q && document.querySelector(".hit")) form.q.blur();
+});
+
 on("click", "#show-filters", (button) => {
   filters.hidden = !filters.hidden;
   button.ariaExpanded = String(!filters.hidden);
@@ -21,7 +27,7 @@ filters.addEventListener("change", () => form.requestSubmit());
 
 function searchByPicture(files) {
   pictureForm.file.files = files;
-  pictureForm.action += location.search;
+  pictureForm.action = pictureForm.action.split("?")[0] + location.search;
   pictureForm.submit();
 }
 const isPicture = (files) => files[0]?.type.startsWith("image/");

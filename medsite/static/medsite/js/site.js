@@ -24,13 +24,20 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
 });
 document.addEventListener("htmx:sendError", () => notify("Recount is not answering. Check that it is still running."));
 
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") document.querySelector(".menu[open] > summary")?.focus();
-  if (event.key === "Escape") return closeMenus();
+/** The key in capitals, unless it was typed into a field or belongs to the browser. */
+function shortcut(event) {
   const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox], [type=range])");
-  if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const target = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key.toUpperCase())}"]`);
-  if (!target?.offsetParent) return;
+  return typing || event.ctrlKey || event.metaKey || event.altKey ? "" : event.key.toUpperCase();
+}
+
+export function onKey(key, handle) {
+  document.addEventListener("keydown", (event) => shortcut(event) === key && handle());
+}
+
+// A key presses whatever names it in aria-keyshortcuts. One that is held down must not answer a whole queue.
+document.addEventListener("keydown", (event) => {
+  const target = document.querySelector(`[aria-keyshortcuts="${CSS.escape(shortcut(event))}"]`);
+  if (event.repeat || !target?.offsetParent || document.querySelector("dialog[open]")) return;
   event.preventDefault();
   if (target.type === "search") target.select();
   else target.click();
@@ -40,6 +47,13 @@ function closeMenus(clicked) {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(clicked ?? null);
 }
 document.addEventListener("click", (event) => closeMenus(event.target));
+document.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  document.querySelector(".menu[open] > summary")?.focus();
+  closeMenus();
+});
+
+on("change", ".drop input", (field) => field.files.length && field.form.requestSubmit());
 
 on("submit", "[data-confirm]", (form, event) => confirm(form.dataset.confirm) || event.preventDefault());
 

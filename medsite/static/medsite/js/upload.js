@@ -7,4 +7,7 @@ on("htmx:xhr:progress", "#upload", (form, { detail }) => {
   bar.hidden = false;
   if (detail.total) bar.value = detail.loaded / detail.total;
 });
-on("htmx:afterRequest", "#upload", (form) => (form.querySelector("progress").hidden = true));
+on("htmx:afterRequest", "#upload", (form) => {
+  form.querySelector("progress").hidden = true;
+  form.reset();
+});
