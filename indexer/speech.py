@@ -10,7 +10,7 @@ from indexer import whisper_model
 from indexer.analysis import Word
 from indexer.sound import RATE
 from indexer.threads import Lane
-from indexer.utterances import Window, find_utterances, pack, quietest, unpack
+from indexer.utterances import Window, find_utterances, pack, quietest, subtitled, unpack
 
 BLOCK = 60 * RATE  # how much sound is searched for voices at a time
 BATCH, HELD_BACK = 6, 2  # windows; some wait, so that the last batch has enough speech to tell its language
@@ -27,7 +27,7 @@ class Transcriber:
     """Holds a few minutes of sound at most, however long the video is."""
 
     def __init__(self, subtitles: Sequence[Word] = ()) -> None:
-        self._subtitles = subtitles
+        self._subtitles, self._subtitled = subtitles, subtitled(subtitles)
         self._unread: list[np.ndarray] = []
         self._unread_count = self._read_count = 0
         self._windows: list[Window] = []
@@ -57,7 +57,7 @@ class Transcriber:
 
     def _read(self, samples: np.ndarray) -> None:
         samples = np.nan_to_num(samples, posinf=0, neginf=0)
-        for utterance in find_utterances(self._read_count / RATE, samples, self._subtitles):
+        for utterance in find_utterances(self._read_count / RATE, samples, self._subtitled):
             pack(self._windows, utterance)
             if len(self._windows) == BATCH + HELD_BACK:
                 self._batches.append(self._lane.submit(_hear, self._windows[:BATCH]))

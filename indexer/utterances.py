@@ -10,7 +10,7 @@ from indexer.sound import RATE
 
 WINDOW = 14 * RATE  # a sentence or two of context; the encoder's cost grows faster than the length
 PAUSE_MS, MARGIN_MS, SHORTEST_MS = 600, 250, 200
-BREATH = RATE // 10
+BREATH = RATE // 4  # longer than the silence inside a word, before a p or a t
 SUBTITLE_SLACK = 1.0  # seconds by which a subtitle may lead or trail its speech
 
 
@@ -27,9 +27,9 @@ Window = list[Utterance]
 """Utterances that Whisper hears end to end, without the gaps between them."""
 
 
-def find_utterances(start: float, samples: np.ndarray, subtitles: Sequence[Word] = ()) -> Iterator[Utterance]:
-    """The speech that no subtitle covers, by Silero's voice detector, in pieces that fit a window."""
-    uncovered = _uncovered(start, len(samples), subtitles)
+def find_utterances(start: float, samples: np.ndarray, skipped: np.ndarray) -> Iterator[Utterance]:
+    """The speech outside the `skipped` spans, by Silero's voice detector, in pieces that fit a window."""
+    uncovered = _outside((skipped - start) * RATE, len(samples))
     if not uncovered.any() or not samples.any():
         return
     from faster_whisper.vad import VadOptions, get_speech_timestamps
@@ -40,7 +40,7 @@ def find_utterances(start: float, samples: np.ndarray, subtitles: Sequence[Word]
         voiced[span["start"] : span["end"]] = True
     for first, last in np.flatnonzero(np.diff(voiced & uncovered, prepend=False, append=False)).reshape(-1, 2).tolist():
         while last - first > WINDOW:
-            # Aim at equal pieces, since the longest of a batch sets the cost of them all.
+            # Aim at equal pieces, since a short last one would be heard without context.
             even = (last - first) // -(-(last - first) // WINDOW)
             cut = quietest(samples, first + even - 2 * RATE, first + min(even + 2 * RATE, WINDOW))
             yield Utterance(start + first / RATE, samples[first:cut].copy())
@@ -49,17 +49,21 @@ def find_utterances(start: float, samples: np.ndarray, subtitles: Sequence[Word]
             yield Utterance(start + first / RATE, samples[first:last].copy())
 
 
-def _uncovered(start: float, count: int, subtitles: Sequence[Word]) -> np.ndarray:
-    uncovered = np.ones(count, bool)
-    for word in subtitles:
-        first, last = (word.start - SUBTITLE_SLACK - start) * RATE, (word.end + SUBTITLE_SLACK - start) * RATE
-        if last > 0 and first < count:
-            uncovered[max(0, int(first)) : int(last)] = False
-    return uncovered
+def subtitled(subtitles: Sequence[Word]) -> np.ndarray:
+    """(words, 2): the seconds between which there is no need to listen."""
+    return np.array([(word.start - SUBTITLE_SLACK, word.end + SUBTITLE_SLACK) for word in subtitles]).reshape(-1, 2)
+
+
+def _outside(spans: np.ndarray, count: int) -> np.ndarray:
+    """Which of `count` samples lie in none of the spans."""
+    outside = np.ones(count, bool)
+    for first, last in spans[(spans[:, 1] > 0) & (spans[:, 0] < count)].clip(0).astype(int):
+        outside[first:last] = False
+    return outside
 
 
 def quietest(samples: np.ndarray, first: int, last: int) -> int:
-    """The middle of the quietest tenth of a second between two samples: the likeliest gap between words."""
+    """The middle of the quietest BREATH between two samples: the likeliest gap between words."""
     energy = np.cumsum(np.square(samples[first:last], dtype=float))
     return first + int(np.argmin(energy[BREATH:] - energy[:-BREATH])) + BREATH // 2
 

@@ -10,7 +10,7 @@ from ctranslate2 import StorageView
 from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 
-from indexer import whisper_model
+from indexer import terms, whisper_model
 from indexer.analysis import Word
 from indexer.sound import RATE
 
@@ -21,6 +21,7 @@ TOKENS_A_SECOND = 7.5  # Whisper's own limit: 224 in 30 seconds
 # OpenAI's tests of a failed decoding: a text that compresses this well is a loop, and one this unlikely is a guess.
 LOOP_RATIO, LEAST_LOG_PROBABILITY, NO_SPEECH = 2.4, -1.0, 0.6
 OWN_LANGUAGE, OWN_LANGUAGE_SAMPLES = 0.8, 3 * RATE  # what it takes for a window to differ from its neighbours
+LANGUAGE_STEP = 3  # every third position tells the language as well as all do
 LONGEST_WORD = 1.5  # seconds; alignment gives a word the pause before it
 
 
@@ -36,10 +37,8 @@ class _Decoding(NamedTuple):
 
 def transcribe(windows: Sequence[np.ndarray]) -> list[Heard]:
     """Windows of up to 30 s. Decoding reads all the weights for each token, so a batch costs little more than one."""
-    padded = max(max(map(len, windows)) + TRAILING_SILENCE, SHORTEST)
-    if whisper_model.size() != whisper_model.DEFAULT:  # a short input is known to hold its accuracy only there
-        padded = FULL
-    encoded = np.concatenate([_encode(window, padded) for window in windows])
+    shortest = SHORTEST if whisper_model.size() == whisper_model.DEFAULT else FULL  # tried on that size alone
+    encoded = _stack([_encode(window, max(len(window) + TRAILING_SILENCE, shortest)) for window in windows])
     languages = _languages(encoded, windows)
     heard = {}
     for language in set(languages):
@@ -59,9 +58,18 @@ def _encode(samples: np.ndarray, padded: int) -> np.ndarray:
     return np.array(network.encode(StorageView.from_array(mel), to_cpu=True))
 
 
+def _stack(encodings: Sequence[np.ndarray]) -> np.ndarray:
+    """Fills out the shorter ones by repeating their last second, which is silence, and need not be encoded again."""
+    longest, second = max(encoded.shape[1] for encoded in encodings), RATE // STEP
+    return np.stack(
+        [np.vstack([rows, np.resize(rows[-second:], (longest - len(rows), rows.shape[1]))]) for (rows,) in encodings]
+    )
+
+
 def _languages(encoded: np.ndarray, windows: Sequence[np.ndarray]) -> list[str]:
     """Each window's language: its own where that is clear, or else the batch's."""
-    rankings = whisper_model.loaded().network.detect_language(StorageView.from_array(encoded))
+    sample = np.ascontiguousarray(encoded[:, ::LANGUAGE_STEP])
+    rankings = whisper_model.loaded().network.detect_language(StorageView.from_array(sample))
     votes: Counter[str] = Counter()
     for window, ranking in zip(windows, rankings, strict=True):
         votes.update({token: len(window) * probability for token, probability in ranking})
@@ -92,7 +100,9 @@ def _decode(encoded: np.ndarray, windows: Sequence[np.ndarray], language: str, *
         loops = len(text) > LOOP_RATIO * len(zlib.compress(text))
         silent = result.no_speech_prob > NO_SPEECH
         decodings.append(_Decoding([], stuck=(loops or len(tokens) >= limit) and not silent))
-        if tokens and not loops and result.scores[0] > LEAST_LOG_PROBABILITY:
+        said = terms.words(text.decode())
+        chant = len(said) > 4 * len(set(said))  # "oh oh oh oh oh" is what it makes of a cry or a hum
+        if tokens and not loops and not chant and result.scores[0] > LEAST_LOG_PROBABILITY:
             texts[row] = tokens
     if texts:
         frames = [2 * len(windows[row]) // STEP for row in texts]
