@@ -9,13 +9,14 @@ import cv2
 import numpy as np
 
 from indexer.cache import once
-from indexer.siglip import GPU_PROVIDERS, open_session
+from indexer.siglip import gpu_providers, open_session
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 STRIDE, LINE_HEIGHT = 32, 48  # fixed by the detector and by the recogniser
 TEXT_PIXEL, TEXT_LINE, GROWTH = 0.3, 0.5, 1.6  # RapidOCR's settings for this detector
+STRETCH = 1.25  # in narrow type the recogniser drops letters and spaces
 WIDEST = 64 * LINE_HEIGHT
 
 
@@ -74,7 +75,7 @@ def _outlines(grey: np.ndarray) -> Iterator[Outline]:
 def recognise(grey: np.ndarray, outline: Outline) -> tuple[str, float]:
     """The line's text, and the mean probability of its characters."""
     session, alphabet = _recogniser()
-    width = min(round(LINE_HEIGHT * outline.width / outline.height), WIDEST)
+    width = min(round(STRETCH * LINE_HEIGHT * outline.width / outline.height), WIDEST)
     upright = np.array([[0, LINE_HEIGHT], [0, 0], [width, 0]], np.float32)
     warp = cv2.getAffineTransform(outline.corners()[:3], upright)
     strip = cv2.warpAffine(grey, warp, (width, LINE_HEIGHT), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
@@ -102,7 +103,5 @@ def _recogniser() -> tuple["InferenceSession", list[str]]:
 
 
 def _open(task: str) -> "InferenceSession":
-    from onnxruntime import get_available_providers
-
     path = Path(str(files("rapidocr"))) / "models" / f"PP-OCRv6_{task}_small.onnx"
-    return open_session(path, [name for name in GPU_PROVIDERS if name in get_available_providers()])
+    return open_session(path, gpu_providers())

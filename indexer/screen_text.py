@@ -5,21 +5,22 @@ is looked for in a smaller picture every few seconds.
 """
 
 from collections import deque
-from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from indexer import ocr, phrases
 from indexer.analysis import Box, Phrase
-from indexer.strokes import Area, Watch, find_strokes, shrink, widen
+from indexer.imprint import Imprint
+from indexer.strokes import Area, Watch, area_of, find_strokes, shrink, widen
 
 FRAMES_PER_SECOND = 2
 FINE, COARSE = 960, 480  # the longer side, in pixels
 SWEEP_SECONDS = 2.0
 LEAST_CONFIDENCE = 0.9  # as in ISOMER
+CLEAR_HEIGHT = 13  # the detector finds only scraps of a smaller line on a busy background
 LEAST_HEIGHT, LEAST_CHARACTERS = 10, 2  # a smaller line is illegible, and a lone character is usually a shape
-STAYS, PART_STAYS = 0.7, 0.45  # the share of its strokes that a line keeps while it stays: overall, and in each part
 
 
 class _Frame(NamedTuple):
@@ -29,20 +30,19 @@ class _Frame(NamedTuple):
     strokes: np.ndarray
 
 
-@dataclass
-class _Line:
+class _Line(NamedTuple):
     reading: Phrase
-    area: Area  # in the fine picture
-    strokes: np.ndarray
+    imprint: Imprint
 
-    def is_in(self, strokes: np.ndarray) -> bool:
-        """Parts about a letter wide are tested too, so that "Round 2" ends "Round 1"."""
-        parts = np.arange(0, self.strokes.shape[1], max(1, len(self.strokes) // 2))
-        had, has = (
-            np.add.reduceat(np.count_nonzero(marks, axis=0), parts)
-            for marks in (self.strokes, self.strokes & strokes[self.area])
+    @property
+    def sure(self) -> bool:
+        return (
+            self.reading.confidence >= LEAST_CONFIDENCE and sum(map(str.isalnum, self.reading.text)) >= LEAST_CHARACTERS
         )
-        return bool(has.sum() > STAYS * had.sum() and (has >= PART_STAYS * had)[had > had.mean() / 2].all())
+
+    def is_in(self, grey: np.ndarray, neighbour: np.ndarray) -> bool:
+        """A mere shape is followed too, so that it is not read again, but its small changes are no news."""
+        return self.imprint.stays(grey) and not (self.sure and self.imprint.changed(grey, neighbour))
 
 
 class ScreenReader:
@@ -52,7 +52,7 @@ class ScreenReader:
         self._waiting: _Frame | None = None
         self._time = 0.0
         self._swept = -SWEEP_SECONDS
-        self._past: deque[tuple[float, np.ndarray]] = deque(maxlen=int(SWEEP_SECONDS * FRAMES_PER_SECOND) + 1)
+        self._past: deque[_Frame] = deque(maxlen=int(SWEEP_SECONDS * FRAMES_PER_SECOND) + 1)
         self._fine, self._coarse = Watch(), Watch()
         self._showing: list[_Line] = []
         self._readings: list[Phrase] = []
@@ -60,79 +60,75 @@ class ScreenReader:
     def feed(self, time: float, frame: np.ndarray) -> None:
         """The next (height, width) grey frame. All have one size, and the caller must not change them afterwards."""
         fine = shrink(frame, FINE)
-        strokes = find_strokes(fine)
+        following = _Frame((self._time + time) / 2 if self._waiting else time, frame, fine, find_strokes(fine))
         if self._waiting:
-            self._read(self._waiting, strokes)
-        self._waiting = _Frame((self._time + time) / 2 if self._waiting else time, frame, fine, strokes)
-        self._time = time
+            self._read(self._waiting, following)
+        self._waiting, self._time = following, time
 
     def finish(self, duration: float) -> tuple[Phrase, ...]:
         if last := self._waiting:
-            self._read(last, np.zeros_like(last.strokes) if self._past else last.strokes)
+            self._read(last, self._past[-1] if self._past else last)
         for line in self._showing:
             self._end(line, max(duration, self._time))
         return phrases.group(self._readings, gap=SWEEP_SECONDS)
 
-    def _read(self, frame: _Frame, following: np.ndarray) -> None:
-        present = widen(frame.strokes)
-        self._past.append((frame.since, present))
+    def _read(self, frame: _Frame, following: _Frame) -> None:
+        self._past.append(frame)
         showing, self._showing = self._showing, []
         for line in showing:
-            if line.is_in(present):
+            if line.is_in(frame.grey, following.grey):
                 self._showing.append(line)
-            else:
+            elif line.sure:
                 self._end(line, frame.since)
-                self._fine.seen[line.area[0]] = 0
+                self._fine.seen[area_of(line.reading.box, frame.fine.shape)] = 0
 
-        for area in self._fine.new_areas(frame.fine, frame.strokes & following, present):
+        for area in self._fine.new_areas(frame.fine, frame.strokes & following.strokes, widen(frame.strokes)):
             self._look(frame, frame.fine, area, following)
         if frame.since - self._swept >= SWEEP_SECONDS:
             coarse = shrink(frame.fine, COARSE)
             strokes = find_strokes(coarse)
             for line in self._showing:
-                strokes[_area(line.reading.box, strokes.shape)] = 0
+                strokes[area_of(line.reading.box, strokes.shape)] = 0
             for area in self._coarse.new_areas(coarse, strokes, widen(strokes)):
                 self._swept = frame.since
                 self._look(frame, coarse, area, following)
 
-    def _look(self, frame: _Frame, picture: np.ndarray, area: Area, following: np.ndarray) -> None:
-        """`picture` is the frame at some scale."""
+    def _look(self, frame: _Frame, picture: np.ndarray, area: Area, following: _Frame) -> None:
+        """`picture` is the frame at some scale. Rows with small lines are looked at again in more detail."""
+        scale = max(frame.grey.shape) / max(picture.shape)
+        small = []
         for found in ocr.detect(picture, area):
-            outline = found.scaled(max(frame.grey.shape) / max(picture.shape))
-            if outline.height >= LEAST_HEIGHT:
-                self._add(frame, outline, following)
+            if found.height < CLEAR_HEIGHT and scale > 1:
+                small.append(found)
+            elif found.height * scale >= LEAST_HEIGHT:
+                self._add(frame, found.scaled(scale), following)
+        if small:
+            finer = frame.fine if picture.size < frame.fine.size else frame.grey
+            zoom = max(finer.shape) / max(picture.shape)
+            heights = [found.y for found in small]
+            rows = slice(max(0, int((min(heights) - CLEAR_HEIGHT) * zoom)), int((max(heights) + CLEAR_HEIGHT) * zoom))
+            self._look(frame, finer, (rows, slice(int(area[1].start * zoom), int(area[1].stop * zoom))), following)
 
-    def _add(self, frame: _Frame, outline: ocr.Outline, following: np.ndarray) -> None:
+    def _add(self, frame: _Frame, outline: ocr.Outline, following: _Frame) -> None:
         corners = (outline.corners() / frame.grey.shape[::-1]).clip(0, 1).round(4)
         box = (*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
-        if any(_covers(line.reading.box, box) for line in self._showing if line.reading.confidence >= LEAST_CONFIDENCE):
+        if any(_covers(line.reading.box, box) for line in self._showing if line.sure):
             return
-        area = _area(box, frame.fine.shape)
-        line = _Line(
-            Phrase(frame.since, frame.since, *ocr.recognise(frame.grey, outline), box), area, frame.strokes[area].copy()
-        )
-        steady = line.strokes & following[area]
-        if np.count_nonzero(steady) > np.count_nonzero(line.strokes) / 2:
-            line.strokes = steady  # without those of a moving background
-        for since, present in reversed(self._past):
-            if not line.is_in(present):
+        reading = Phrase(frame.since, frame.since, *ocr.recognise(frame.grey, outline), box)
+        line = _Line(reading, Imprint(box, frame.grey, following.grey))
+        for earlier, before in pairwise([*reversed(self._past), self._past[0]][1:]):
+            if not line.is_in(earlier.grey, before.grey):
                 break
-            line.reading = line.reading._replace(start=since)
+            line = line._replace(reading=reading._replace(start=earlier.since))
         for part in [other for other in self._showing if _covers(box, other.reading.box)]:
-            if line.reading.confidence >= LEAST_CONFIDENCE or part.reading.confidence < LEAST_CONFIDENCE:
+            if line.sure or not part.sure:
                 self._showing = [other for other in self._showing if other is not part]
                 self._end(part, line.reading.start)
         self._showing.append(line)
 
     def _end(self, line: _Line, time: float) -> None:
-        start, _, text, confidence, _ = line.reading
-        if time > start and confidence >= LEAST_CONFIDENCE and sum(map(str.isalnum, text)) >= LEAST_CHARACTERS:
-            self._readings.append(line.reading._replace(start=round(start, 3), end=round(time, 3)))
-
-
-def _area(box: Box, shape: tuple[int, ...]) -> Area:
-    left, top, right, bottom = box
-    return np.s_[int(top * shape[0]) : int(bottom * shape[0]) + 1, int(left * shape[1]) : int(right * shape[1]) + 1]
+        if line.sure and time > line.reading.start:
+            self._readings.append(line.reading._replace(start=round(line.reading.start, 3), end=round(time, 3)))
 
 
 def _covers(outer: Box, inner: Box) -> bool:

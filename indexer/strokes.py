@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from indexer.analysis import Box
+
 CONTRAST = 40  # grey levels across two pixels
 CELL_WIDTH, CELL_HEIGHT = 16, 4
 WORD_CELLS = (3, 2)  # across and down: about one small word
@@ -12,6 +14,11 @@ MARGIN = (7, 5)  # cells down and across, for the detector to see a line's ascen
 ACROSS, DOWN = (1, 11), (15, 3)  # rows and columns within which a letter's opposite edges lie
 
 Area = tuple[slice, slice]
+
+
+def area_of(box: Box, shape: tuple[int, ...]) -> Area:
+    left, top, right, bottom = box
+    return np.s_[int(top * shape[0]) : int(bottom * shape[0]) + 1, int(left * shape[1]) : int(right * shape[1]) + 1]
 
 
 def shrink(grey: np.ndarray, side: int) -> np.ndarray:
