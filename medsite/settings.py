@@ -42,7 +42,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_htmx",
-    "ninja",
 ]
 AUTH_USER_MODEL = "medsite.User"
 TIME_ZONE = env.str("TIME_ZONE", default="UTC")

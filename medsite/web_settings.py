@@ -2,6 +2,8 @@
 
 import hashlib
 from datetime import timedelta
+from importlib.metadata import distribution
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
@@ -82,6 +84,9 @@ AXES_IPWARE_META_PRECEDENCE_ORDER = ["REMOTE_ADDR"]
 # Straight from the installed packages, so there is no collectstatic step.
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
+# As an installed app, Django Ninja would load pydantic for every command. Only its OpenAPI page's files are needed.
+_ninja = Path(str(distribution("django-ninja").locate_file("ninja")))
+STATICFILES_DIRS = [_ninja / "static"]
 
 MAX_UPLOAD_BYTES = 100 * 2**30  # several hours of ProRes
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
@@ -89,6 +94,7 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ninja / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [

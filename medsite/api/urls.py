@@ -8,7 +8,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI
+from ninja import NinjaAPI, Swagger
+from ninja.openapi.docs import ABS_TPL_PATH
 
 from indexer.errors import RecountError, Unavailable
 from medsite.api import curation, events, library, people, search, videos
@@ -24,6 +25,10 @@ STATUSES = {
 }
 
 
+class LocalSwagger(Swagger):
+    template_cdn = str(ABS_TPL_PATH / "swagger.html")  # the page that takes its scripts from this site
+
+
 def for_members(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     def checked(request: HttpRequest, **arguments: Any) -> HttpResponse:
         is_member = any(identify(request) for identify in VIEWER)
@@ -37,7 +42,14 @@ def explain(request: HttpRequest, error: Any) -> HttpResponse:
     return api.create_response(request, {"detail": str(error)}, status=status)
 
 
-api = NinjaAPI(title="Recount", description=DESCRIPTION, urls_namespace="api", auth=VIEWER, docs_decorator=for_members)
+api = NinjaAPI(
+    title="Recount",
+    description=DESCRIPTION,
+    urls_namespace="api",
+    auth=VIEWER,
+    docs=LocalSwagger(),
+    docs_decorator=for_members,
+)
 api.add_router("", search.router)
 api.add_router("/videos", videos.router)
 api.add_router("", events.router)
