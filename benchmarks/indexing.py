@@ -84,11 +84,13 @@ def cpu_seconds() -> float:
 def measure(command: Sequence[str], library: Path) -> tuple[float, float, int]:
     """Seconds, cores kept busy, and the peak memory of the process and its children together."""
     before, start, peak = cpu_seconds(), time.perf_counter(), 0
-    process = psutil.Popen(command, env=os.environ | {"RECOUNT_DATA": str(library)}, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, env=os.environ | {"RECOUNT_DATA": str(library)}, stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
-            peak = max(peak, sum(part.memory_info().rss for part in [process, *process.children(recursive=True)]))
-        time.sleep(0.1)
+            parent = psutil.Process(process.pid)
+            peak = max(peak, sum(part.memory_info().rss for part in [parent, *parent.children(recursive=True)]))
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0.25)
     if process.returncode:
         raise SystemExit(f"{shlex.join(command)} ended with status {process.returncode}")
     seconds = time.perf_counter() - start
@@ -118,7 +120,7 @@ def report(folder: Path, peer: str | None) -> None:
             library = folder.with_name(f"{folder.name} {tool} {channels}")
             seconds, cores, peak = measure([*command, "index", str(folder), "--skip", skip], library)
             line = f"{seconds:7.1f} s {length / seconds:6.1f} x real time {cores:4.1f} cores {peak / 1e6:6.0f} MB"
-            if tool == "Recount":
+            if tool == "Recount" and length >= 100:  # with less, the empty store is most of it
                 stored, cached = (megabytes(library, part) * 3600 / length for part in ("store*", "cache/**/*"))
                 line += f"; for an hour, {stored:.1f} MB stored and {cached:.1f} MB of cache"
             print(f"  {f'{tool}, {channels}':28}{line}", flush=True)

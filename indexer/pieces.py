@@ -48,7 +48,8 @@ def first_piece(stills: list[Still]) -> int:
 
 
 def representative(stills: list[Still]) -> Still:
-    """The sharpest of the most typical third, which leaves out flashes and blur."""
+    """The sharpest of the most typical third, which leaves out flashes and blur. The ends may touch a cut."""
+    stills = stills[1:-1] or stills
     outlines = np.array([still.outline for still in stills])
     oddness = np.abs(outlines - np.median(outlines, axis=0)).mean(axis=(1, 2, 3)).round()
     off_centre = np.abs(np.arange(len(stills)) - (len(stills) - 1) / 2)
