@@ -1,23 +1,25 @@
 """One bit for each dimension of a frame vector, from which its cosine with a query can be estimated (RaBitQ).
 
 With r a vector less its block's centre, and z = R r for a fixed rotation R, the code is the signs of z, and
-r . q is about (sign(z) . R q) |z|^2 / sum|z|. The estimate is unbiased, and nothing is trained.
+r . q is about (sign(z) . R q) |z|^2 / sum|z|. The estimate is unbiased, and nothing is trained. Its error grows with
+|q|, and half of any text's square length lies along one axis, so each frame's part along that axis is kept exactly.
 """
 
 import hashlib
-import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
 
 from indexer.analysis import VECTOR_SIZE
+from indexer.concepts import concept_vectors
+from indexer.threads import CORES
 
 WORDS = VECTOR_SIZE // 64
 BLOCK = 8192  # frames that share a centre, so that the centre follows the library as it grows
 QUERY_BITS = 3  # a fourth would take away under 3% of the error
 QUERY_STEP = 0.586  # in standard deviations: the best even step for 3 bits of a Gaussian (Max, 1960)
-THREADS = min(os.cpu_count() or 1, 8)  # more than this only wait for memory
+THREADS = min(CORES, 8)  # more than this only wait for memory
 
 _threads = ThreadPoolExecutor(THREADS, "scan")
 
@@ -30,28 +32,47 @@ def rotation() -> np.ndarray:
     return (np.cos(np.pi / VECTOR_SIZE * np.outer(middles, middles)) * signs * np.sqrt(2 / VECTOR_SIZE)).astype("f4")
 
 
-def encode(residuals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The (frames, WORDS) signs and (frames,) scales of vectors from which their centres have been taken."""
-    rotated = residuals @ rotation().T
-    return _pack(rotated > 0), (rotated**2).sum(axis=1) / np.maximum(np.abs(rotated).sum(axis=1), 1e-12)
+@cache
+def text_axis() -> np.ndarray:
+    total = concept_vectors().sum(axis=0)
+    return total / np.linalg.norm(total)
 
 
-def estimate(signs: np.ndarray, scales: np.ndarray, centres: np.ndarray, query: np.ndarray) -> np.ndarray:
-    """(frames,): about `vectors @ query`, reading a thirtieth of the bytes."""
-    from detection.search.kernels import add_estimates  # importing Numba takes longer than a small library's search
+def encode(residuals: np.ndarray, hubness: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The (frames, WORDS) signs and (frames, 3) traits of vectors from which their centres have been taken.
 
-    rotated = rotation() @ query
+    The traits are the code's scale, the part along the text axis, and the hubness.
+    """
+    along = residuals @ text_axis()
+    rotated = (residuals - np.outer(along, text_axis())) @ rotation().T
+    scales = (rotated**2).sum(axis=1) / np.maximum(np.abs(rotated).sum(axis=1), 1e-12)
+    return _pack(rotated > 0), np.column_stack([scales, along, hubness])
+
+
+def estimate(
+    signs: np.ndarray, traits: np.ndarray, bases: np.ndarray, edges: np.ndarray, query: np.ndarray, hub_weight: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """About `residuals @ query - hub_weight * hubness` plus each block's base, and its peak between each two `edges`.
+
+    It reads a thirtieth of the bytes of the vectors in float32.
+    """
+    from detection.search.kernels import scan  # importing Numba takes longer than a small library's search
+
+    along = query @ text_axis()
+    rotated = np.einsum("rd,d->r", rotation(), query - along * text_axis())  # BLAS would leave its threads spinning
     step = QUERY_STEP * max(float(rotated.std()), 1e-12)
     levels = np.clip(np.floor(rotated / step) + 2 ** (QUERY_BITS - 1), 0, 2**QUERY_BITS - 1).astype(np.uint8)
-    planes = _pack(levels >> np.arange(QUERY_BITS)[:, None] & 1)
-    estimates = np.repeat(centres @ query, BLOCK)[: len(signs)]
+    planes, weights = _pack(levels >> np.arange(QUERY_BITS)[:, None] & 1), np.array([step, along, -hub_weight], "f4")
+    estimates, peaks = np.empty(len(signs), np.float32), np.empty(len(edges) - 1, np.float32)
 
-    def scan(rows: slice) -> None:
-        add_estimates(signs[rows], scales[rows], planes, np.float32(step), estimates[rows])
+    def scan_runs(first: int, last: int) -> None:
+        scan(signs, traits, planes, weights, bases, edges[first : last + 1], estimates, peaks[first:last])
 
-    share = len(signs) // THREADS + 1
-    list(_threads.map(scan, [slice(first, first + share) for first in range(0, len(signs), share)]))
-    return estimates
+    shares = [*np.searchsorted(edges, np.arange(THREADS) * len(signs) // THREADS), len(peaks)]
+    others = _threads.map(scan_runs, shares[1:], shares[2:])
+    scan_runs(*shares[:2])
+    list(others)
+    return estimates, peaks
 
 
 def _pack(bits: np.ndarray) -> np.ndarray:

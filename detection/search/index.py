@@ -1,6 +1,7 @@
 """A library's frames and words, laid out for scanning."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,11 @@ from detection.search.text import hubness
 from detection.search.tokens import TOKEN, term_hash
 from indexer.analysis import VECTOR_SIZE, Picture
 
-FORMAT = 3
+FORMAT = 4
 FORGOTTEN = -1  # the revision of a record that withdraws a video
-EXACT_FRAMES = 20_000  # up to here the vectors themselves are scanned, in less time than Numba takes to load
-
+EXACT_FRAMES = 50_000  # up to here the vectors themselves are scanned, in less time than Numba takes to load
+SAMPLED_FRAMES = 4096
+CHUNK = 128  # frames that are copied at once, which then stay in the processor's cache
 ONE = 2**15 - 1  # vectors are kept as whole numbers, which NumPy multiplies six times as fast as float16
 
 RECORD = np.dtype(
@@ -31,9 +33,8 @@ TABLES = {
     # A row for each frame, in the order of the records.
     "vectors": np.dtype(("i2", VECTOR_SIZE)),
     "times": np.dtype("f4"),
-    "hubness": np.dtype("f4"),
     "signs": np.dtype(("u8", codes.WORDS)),
-    "scales": np.dtype("f4"),
+    "traits": np.dtype(("f4", 3)),
     # A row for each block of frames.
     "centres": np.dtype(("f4", VECTOR_SIZE)),
 }
@@ -50,6 +51,11 @@ class Entry(NamedTuple):
     tokens: np.ndarray = np.empty(0, TOKEN)
 
 
+class Estimates(NamedTuple):
+    frames: np.ndarray  # one for each row of the frames' tables
+    peaks: np.ndarray  # each video's greatest, or -inf for a sound file
+
+
 class FrameIndex:
     """An unchanging view of the tables. Videos are known by their place in `ids`, which is sorted."""
 
@@ -58,11 +64,12 @@ class FrameIndex:
         records = tables["records"]
         last = len(records) - 1 - np.unique(records["id"][::-1], return_index=True)[1]
         self._records = last[records["revision"][last] != FORGOTTEN]
-        self._record_starts = np.cumsum(records["frames"]) - records["frames"]
+        self._edges = np.append(0, np.cumsum(records["frames"]))
+        self.hubness = tables["traits"][:, 2]
         self.ids, self.revisions, self.counts, self._token_counts, self.durations, self.dates = (
             records[name][self._records] for name in RECORD.names or ()
         )
-        self.starts = self._record_starts[self._records]
+        self.starts = self._edges[self._records]
         self._token_starts = (np.cumsum(records["tokens"]) - records["tokens"])[self._records]
 
     @classmethod
@@ -83,8 +90,24 @@ class FrameIndex:
         return self.tables["vectors"][rows] * np.float32(1 / ONE)
 
     def products(self, rows: np.ndarray | slice, query: np.ndarray) -> np.ndarray:
-        """`vectors(rows) @ query`, without a copy of them in float32."""
-        return np.einsum("fd,d->f", self.tables["vectors"][rows], query.astype(np.float32) / ONE)
+        """`vectors(rows) @ query`, without a copy of them all."""
+        vectors, query = self.tables["vectors"], query.astype(np.float32) / ONE
+        if isinstance(rows, slice):
+            return np.einsum("fd,d->f", vectors[rows], query)
+        chunks = (vectors.take(rows[first : first + CHUNK], axis=0) for first in range(0, len(rows) or 1, CHUNK))
+        return np.concatenate([np.einsum("fd,d->f", chunk, query) for chunk in chunks])
+
+    def blends(self, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """(blends, 768): weighted sums of frames at unit length, from (blends, frames) arrays. Row -1 is left out."""
+        sums = np.zeros((len(rows), VECTOR_SIZE), np.float32)
+        for total, its_rows, its_weights in zip(sums, rows, weights, strict=True):
+            total += its_weights[its_rows >= 0] @ self.tables["vectors"][its_rows[its_rows >= 0]]
+        return _unit(sums)
+
+    @cached_property
+    def mean_frame(self) -> np.ndarray:
+        sample = self.vectors(slice(None, None, len(self.hubness) // SAMPLED_FRAMES + 1))
+        return sample.sum(axis=0) / max(len(sample), 1)
 
     def means(self, places: np.ndarray) -> np.ndarray:
         """(videos, 768): each one's mean frame at unit length, or zeros for a sound file."""
@@ -102,27 +125,17 @@ class FrameIndex:
         places = np.searchsorted(self.ids, self.tables["records"]["id"][records])
         return places[np.append(self._records, -1)[places] == records]
 
-    def estimate(self, query: np.ndarray) -> np.ndarray:
-        """Every row's product with the query: exact in a small library, and from the codes in a large one."""
-        if len(self.tables["vectors"]) <= EXACT_FRAMES:
-            return self.products(slice(None), query)
-        return codes.estimate(self.tables["signs"], self.tables["scales"], self.tables["centres"], query)
-
-    def peaks(self, values: np.ndarray) -> np.ndarray:
-        """Each video's greatest of one value a row, or -inf for a sound file."""
-        filled = self.tables["records"]["frames"] > 0
-        peaks = np.full(len(filled), -np.inf, np.float32)
-        peaks[filled] = np.maximum.reduceat(values, self._record_starts[filled])
-        return peaks[self._records]
-
-    def best_rows(self, places: np.ndarray, values: np.ndarray, most: int) -> np.ndarray:
-        """(videos, most): the rows of each video that have the greatest values, in time order, padded with -1."""
-        counts = self.counts[places]
-        rows = np.where(np.arange(most) < counts[:, None], self.starts[places, None] + np.arange(most), -1)
-        for long in np.flatnonzero(counts > most):
-            span = self.rows(places[long])
-            rows[long] = span.start + np.sort(np.argpartition(values[span], -most)[-most:])
-        return rows
+    def estimate(self, query: np.ndarray, hub_weight: float, bias: float) -> Estimates:
+        """frame . query - hub_weight * hubness - bias: exact in a small library, and from the codes in a large one."""
+        tables = self.tables
+        if len(self.hubness) > EXACT_FRAMES:
+            bases = np.einsum("bd,d->b", tables["centres"], query) - np.float32(bias)
+            frames, peaks = codes.estimate(tables["signs"], tables["traits"], bases, self._edges, query, hub_weight)
+        else:
+            frames = self.products(slice(None), query) - hub_weight * self.hubness - bias
+            filled, peaks = tables["records"]["frames"] > 0, np.full(len(tables["records"]), -np.inf, np.float32)
+            peaks[filled] = np.maximum.reduceat(frames, self._edges[:-1][filled])
+        return Estimates(frames, peaks[self._records])
 
     def new_rows(self, entries: Sequence[Entry]) -> dict[str, np.ndarray]:
         """What to append to each table, to add these videos or to replace their earlier records."""
@@ -133,13 +146,12 @@ class FrameIndex:
         typed = [np.unique(entry.tokens["stem"][entry.tokens["typed"]]) for entry in entries]
         return {
             "records": np.array(records, RECORD),
-            "means": _whole(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)),
+            "means": _whole(_unit(sums)),
             "tokens": np.concatenate([np.empty(0, TOKEN), *(entry.tokens for entry in entries)]),
             "typed_stems": np.concatenate([np.empty(0, np.uint32), *typed]),
             "typed_records": len(self.tables["records"]) + np.repeat(np.arange(len(typed)), list(map(len, typed))),
             "vectors": _whole(vectors),
             "times": np.concatenate([[], *(entry.picture.times for entry in entries)]),
-            "hubness": hubness(vectors),
             **self._new_codes(vectors),
         }
 
@@ -151,8 +163,12 @@ class FrameIndex:
         ends = [len(recent) - len(vectors) + start - first + codes.BLOCK for start in starts]
         new = np.array([recent[:end][-codes.BLOCK :].mean(axis=0) for end in ends], np.float32).reshape(-1, VECTOR_SIZE)
         centres = np.concatenate([old, new])[np.arange(first, first + len(vectors)) // codes.BLOCK]
-        signs, scales = codes.encode(vectors - centres)
-        return {"signs": signs, "scales": scales, "centres": new}
+        signs, traits = codes.encode(vectors - centres, hubness(vectors))
+        return {"signs": signs, "traits": traits, "centres": new}
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
 
 
 def _whole(vectors: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numba
 import numpy as np
 from numba.extending import intrinsic
 
-from detection.search.codes import QUERY_BITS, WORDS
+from detection.search.codes import BLOCK, QUERY_BITS, WORDS
 
 _MIDDLE = np.float32(WORDS * 64 * (2**QUERY_BITS - 1) / 2)
 
@@ -17,12 +17,36 @@ def _count_ones(_context: Any, word: Any) -> Any:
     return numba.int64(word), lambda _context, builder, _signature, arguments: builder.ctpop(arguments[0])
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
-def add_estimates(signs: np.ndarray, scales: np.ndarray, planes: np.ndarray, step: float, sums: np.ndarray) -> None:
-    """sums[i] += scales[i] (signs[i] . q), where q = step / 2 * sum over p of 2^p planes[p], and bits stand for ±1."""
-    for frame in range(len(signs)):
-        differing = 0
-        for plane in range(QUERY_BITS):
-            for word in range(WORDS):
-                differing += _count_ones(signs[frame, word] ^ planes[plane, word]) << plane
-        sums[frame] += scales[frame] * step * (_MIDDLE - np.float32(differing))
+@numba.njit(cache=True, nogil=True, fastmath={"contract", "nnan", "nsz", "reassoc"})
+def scan(
+    signs: np.ndarray,
+    traits: np.ndarray,
+    planes: np.ndarray,
+    weights: np.ndarray,
+    bases: np.ndarray,
+    edges: np.ndarray,
+    estimates: np.ndarray,
+    peaks: np.ndarray,
+) -> None:
+    """Fills `estimates` for the frames between the first and last `edges`, and `peaks` with each run's greatest.
+
+    estimate = bases[frame // BLOCK] + weights . traits[frame] * (signs[frame] . q, 1, 1), where bits stand for ±1,
+    and q is half the sum over p of 2^p planes[p].
+    """
+    low, middle, high = planes[0].copy(), planes[1].copy(), planes[2].copy()
+    step, second, third = weights
+    for run in range(len(peaks)):
+        peak = np.float32(-np.inf)
+        for frame in range(np.uint64(edges[run]), np.uint64(edges[run + 1])):
+            differing = 0
+            for word in range(len(low)):  # given a constant here, LLVM unrolls the loop and does not vectorise it
+                bits = signs[frame, word]
+                differing += (
+                    _count_ones(bits ^ low[word])
+                    + 2 * _count_ones(bits ^ middle[word])
+                    + 4 * _count_ones(bits ^ high[word])
+                )
+            estimate = bases[frame // np.uint64(BLOCK)] + step * traits[frame, 0] * (_MIDDLE - np.float32(differing))
+            estimate += second * traits[frame, 1] + third * traits[frame, 2]
+            estimates[frame], peak = estimate, max(peak, estimate)
+        peaks[run] = peak

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from detection.search import feedback
+from detection.search.cutoff import cutoff
 from detection.search.index import FrameIndex
-from detection.search.probe import TEXT_SCALE, Probe
-from detection.search.text import POOLING_TEMPERATURE
+from detection.search.probe import TEXT_CUTOFF, TEXT_SCALE, Probe
 
 FRAMES = 16  # of a video, the best for the query; so a long video costs no more, and gains no more, than a short one
-CHUNK = 256  # videos whose frames are held as float32 at once
+MEAN_SHARE = 0.25  # of a description's score, which rewards a video that keeps to the subject
 
 
 class Sightings(NamedTuple):
@@ -20,16 +21,22 @@ class Sightings(NamedTuple):
 
     @property
     def weights(self) -> np.ndarray:
-        """Each frame's share in its video's score."""
-        peaks = np.nan_to_num(self.log_odds.max(axis=1, keepdims=True), neginf=0)
-        weights = np.exp((self.log_odds - peaks) * (TEXT_SCALE / POOLING_TEMPERATURE))
+        """The softmax of each video's log odds."""
+        weights = np.exp(self.log_odds - np.nan_to_num(self.log_odds.max(axis=1, keepdims=True), neginf=0))
         return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1)
 
-    @property
-    def pooled(self) -> np.ndarray:
+    def pooled(self, mean_share: float = 0.0) -> np.ndarray:
         """(videos,) log odds, and -inf for a sound file."""
         seen = self.rows >= 0
-        return np.where(seen[:, 0], (self.weights * np.where(seen, self.log_odds, 0)).sum(axis=1), -np.inf)
+        weights = (1 - mean_share) * self.weights + mean_share / np.maximum(seen.sum(axis=1, keepdims=True), 1)
+        return np.where(seen[:, 0], (weights * np.where(seen, self.log_odds, 0)).sum(axis=1), -np.inf)
+
+    def of(self, videos: np.ndarray) -> "Sightings":
+        return Sightings(self.rows[videos], self.log_odds[videos])
+
+    def gists(self, index: FrameIndex) -> np.ndarray:
+        """(videos, 768): each one's frames, weighted by their fit, at unit length. Zeros for a sound file."""
+        return index.blends(self.rows, self.weights)
 
 
 def best_places(values: np.ndarray, most: int) -> np.ndarray:
@@ -38,10 +45,25 @@ def best_places(values: np.ndarray, most: int) -> np.ndarray:
     return places[np.isfinite(values[places])]
 
 
-def look(index: FrameIndex, probe: Probe, places: np.ndarray, estimates: np.ndarray) -> Sightings:
-    rows = index.best_rows(places, estimates, FRAMES)
-    log_odds = np.full(rows.shape, -np.inf, np.float32)
-    for first in range(0, len(places), CHUNK):
-        chunk = rows[first : first + CHUNK]
-        log_odds[first : first + CHUNK][chunk >= 0] = probe.log_odds(index, chunk[chunk >= 0])
+def look(index: FrameIndex, probe: Probe, places: np.ndarray, estimates: np.ndarray | None = None) -> Sightings:
+    """`estimates`, one for each row of the index, choose a long video's frames. Without them all are scored."""
+    counts = index.counts[places]
+    rows = np.where(np.arange(FRAMES) < counts[:, None], index.starts[places, None] + np.arange(FRAMES), -1)
+    for long in np.flatnonzero(counts > FRAMES):
+        span = index.rows(places[long])
+        values = probe.log_odds(index, span) if estimates is None else estimates[span]
+        rows[long] = span.start + np.sort(np.argpartition(values, -FRAMES)[-FRAMES:])
+    log_odds, seen = np.full(rows.shape, -np.inf, np.float32), rows >= 0
+    log_odds[seen] = probe.log_odds(index, rows[seen])
     return Sightings(rows, log_odds)
+
+
+def judge_description(index: FrameIndex, seen: Sightings, frames: int, is_marked: bool) -> np.ndarray:
+    """(videos,) log odds of a hit, among `frames` frames in all. Where people have marked results, none is trusted."""
+    log_odds = seen.pooled(MEAN_SHARE)
+    best = best_places(log_odds, feedback.REORDERED)
+    best = best[np.argsort(-log_odds[best], kind="stable")]
+    log_odds -= (cutoff(TEXT_CUTOFF + TEXT_SCALE * log_odds[best], frames) - TEXT_CUTOFF) / TEXT_SCALE
+    if len(best) and not is_marked:
+        log_odds[best] = feedback.reordered(log_odds[best], seen.of(best).gists(index))
+    return log_odds

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detection.search.index import FrameIndex
-from detection.search.text import HUB_SHARE, text_vector
+from detection.search.index import Estimates, FrameIndex
+from detection.search.text import query_vector
 from indexer import terms
 from indexer.concepts import vocabulary
 
-TEXT_CUTOFF = 0.045
-TEXT_SCALE = 0.01
+HUB_SHARE = 0.85
+# Even odds, and the step that multiplies them by e, in cosines. A whole search moves the first: see `cutoff`.
+TEXT_CUTOFF = 0.02
+TEXT_SCALE = 0.015
 EXAMPLE_CUTOFF = 0.75
 EXAMPLE_SCALE = 0.05
 
@@ -25,17 +27,15 @@ class Probe(NamedTuple):
     bias: float
 
     def log_odds(self, index: FrameIndex, rows: np.ndarray | slice) -> np.ndarray:
-        return index.products(rows, self.vector) - self.hub_weight * index.tables["hubness"][rows] - self.bias
+        return index.products(rows, self.vector) - self.hub_weight * index.hubness[rows] - self.bias
 
-    def estimate(self, index: FrameIndex) -> np.ndarray:
-        """The log odds of every row, less a constant, and only roughly in a large library."""
-        estimates = index.estimate(self.vector)
-        estimates -= np.float32(self.hub_weight) * index.tables["hubness"]
-        return estimates
+    def estimate(self, index: FrameIndex) -> Estimates:
+        """The log odds of every frame, only roughly in a large library."""
+        return index.estimate(*self)
 
 
 def text_probe(text: str) -> Probe:
-    return Probe(text_vector(text) / TEXT_SCALE, HUB_SHARE / TEXT_SCALE, TEXT_CUTOFF / TEXT_SCALE)
+    return Probe(query_vector(text) / TEXT_SCALE, HUB_SHARE / TEXT_SCALE, TEXT_CUTOFF / TEXT_SCALE)
 
 
 def example_probe(vector: np.ndarray) -> Probe:

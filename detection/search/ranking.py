@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from detection.search import marks, wording
-from detection.search.index import FrameIndex
-from detection.search.pictures import Sightings, best_places, look
+from detection.search import feedback, wording
+from detection.search.index import Estimates, FrameIndex
+from detection.search.pictures import Sightings, best_places, judge_description, look
 from detection.search.probe import Probe, blend, example_probe, probability, text_probe
 from detection.search.query import Query
 from detection.search.sequence import best_chain
@@ -17,6 +17,7 @@ CUTOFF = 0.5
 DEPTH = 500  # videos that the scan puts forward
 TELLING = 0.25  # words that score this much are named as a match, if something else makes the video a hit
 PHRASE = 0.6  # a video that holds the quoted words is a hit, and the rest of the query orders such hits
+ESTIMATE_ERROR = 2.5  # in log odds: three standard deviations of the scan's error
 RULED_OUT = 1e-6  # what is left of the score of a video that fails an operator, where every video is listed
 
 
@@ -50,17 +51,16 @@ class Ranking:
         probes = [self.probe, *map(text_probe, self.steps)] if self.probe else []
         estimates = [probe.estimate(index) for probe in probes]
         self.places = self._shortlist(estimates, candidates, allowed)
-        self.sightings = [look(index, p, self.places, e) for p, e in zip(probes, estimates, strict=True)]
+        self.sightings = [look(index, p, self.places, e.frames) for p, e in zip(probes, estimates, strict=True)]
         tokens, videos = index.tokens(self.places)
         searched = np.array([kind in wanted.kinds for kind in KINDS])[tokens["kind"]] | (tokens["word"] == 0)
         self.tokens, self.token_videos = (tokens, videos) if searched.all() else (tokens[searched], videos[searched])
 
-        self.by_kind = self._score_kinds()
+        self.by_kind = self._score_kinds(int(index.counts.sum(where=allowed)))
         self.admitted = self._apply_phrases() & ~excluded(index, wanted.query, self.places)
         self.scores = 1 - np.prod(1 - self.by_kind, axis=1)
         if self.steps:
-            # What has all the parts, but not in this order, comes first among the weaker results.
-            self.scores = np.maximum([self._chain(n)[0] for n in range(len(self.places))], self.scores * CUTOFF * 0.99)
+            self._score_chains()
         self.scores = np.where(self.admitted, self.scores, self.scores * RULED_OUT)
 
     def matched(self, n: int) -> tuple[str, ...]:
@@ -90,19 +90,25 @@ class Ranking:
         if not probes:
             return None
         probe = blend(probes)
-        pull = marks.pull(self.index, probe, self.index.places(wanted.right), self.index.places(wanted.wrong))
+        if not wanted.right and not wanted.wrong:
+            return probe
+        marked = (look(self.index, probe, self.index.places(ids)) for ids in (wanted.right, wanted.wrong))
+        pull = feedback.pull(self.index, *(seen.gists(self.index) for seen in marked))
         return Probe(probe.vector + pull.vector, probe.hub_weight, probe.bias + pull.bias)
 
-    def _shortlist(self, estimates: list[np.ndarray], candidates: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+    def _shortlist(self, estimates: list[Estimates], candidates: np.ndarray, allowed: np.ndarray) -> np.ndarray:
         if estimates:
-            peaks = np.min([self.index.peaks(each) for each in estimates[1:] or estimates], axis=0)
+            peaks = np.min([each.peaks for each in estimates[1:] or estimates], axis=0)
             candidates = np.append(candidates, best_places(np.where(allowed, peaks, -np.inf), self.wanted.depth))
         return np.unique(candidates[allowed[candidates]])
 
-    def _score_kinds(self) -> np.ndarray:
-        by_kind = np.zeros((len(self.places), len(KINDS)))
+    def _score_kinds(self, frames: int) -> np.ndarray:
+        wanted, by_kind = self.wanted, np.zeros((len(self.places), len(KINDS)))
         if self.probe:
-            self.picture_log_odds = self.sightings[0].pooled
+            seen, is_marked = self.sightings[0], bool(wanted.right or wanted.wrong)
+            self.picture_log_odds = (
+                seen.pooled() if wanted.examples else judge_description(self.index, seen, frames, is_marked)
+            )
             by_kind[:, 0] = probability(self.picture_log_odds)
         self.step_matches = [self._match(step) for step in self.steps]
         for matches in self.step_matches or [self._match(self.wanted.query.text)]:
@@ -120,6 +126,18 @@ class Ranking:
             np.maximum.at(self.by_kind, (self.token_videos[positions], self.tokens["kind"][positions]), PHRASE)
             admitted &= np.isin(np.arange(len(self.places)), self.token_videos[positions])
         return admitted
+
+    def _score_chains(self) -> None:
+        """What has all the parts, but not in this order, comes first among the weaker results."""
+        peaks = np.zeros((len(self.steps), len(self.places)))
+        for step, matches in enumerate(self.step_matches):
+            if self.probe:
+                peaks[step] = probability(self.sightings[step + 1].log_odds.max(axis=1))
+            np.maximum.at(peaks[step], matches.videos, matches.scores)
+        weakest = peaks.min(axis=0)
+        self.scores = weakest * CUTOFF * 0.99
+        for n in np.flatnonzero(weakest >= CUTOFF):
+            self.scores[n] = max(self._chain(n)[0], self.scores[n])
 
     def _chain(self, n: int) -> tuple[float, list[float]]:
         """Each step may be seen, said, shown or noted. A file name has no time."""
@@ -143,5 +161,7 @@ def excluded(index: FrameIndex, query: Query, places: np.ndarray) -> np.ndarray:
         tokens, videos = index.tokens(places)
         found[videos[wording.find_phrase(tokens, text, stemmed=True)]] = True
         probe = text_probe(text)
-        found |= look(index, probe, places, probe.estimate(index)).log_odds.max(axis=1) >= 0
+        estimates = probe.estimate(index)
+        near = np.flatnonzero(estimates.peaks[places] >= -ESTIMATE_ERROR)
+        found[near] |= look(index, probe, places[near], estimates.frames).log_odds.max(axis=1) >= 0
     return found

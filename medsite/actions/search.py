@@ -65,8 +65,12 @@ def explain(request: Request, video: Video) -> tuple[Recounting, np.ndarray]:
     places, analysis = index.places([video.pk]), analyses.load([video], QueryRanks.channels).get(video.pk)
     if not analysis or not len(places):
         return Recounting(), np.empty(0)
-    ranks = QueryRanks(index, request, np.arange(len(index.ids)) == places[0], only_allowed=True)
-    return ranks.recount([0], [video], {video.pk: analysis})[0], ranks.frame_scores(0, analysis)
+    # The whole search is run, because a score depends on the other results.
+    allowed = allowed_videos(index, request)
+    allowed[places] = True
+    ranks = QueryRanks(index, request, allowed, kept=places.tolist())
+    row = ranks.places.tolist().index(places[0])
+    return ranks.recount([row], [video], {video.pk: analysis})[0], ranks.frame_scores(row, analysis)
 
 
 def _fold(index: FrameIndex, ranks: Ranks, order: np.ndarray) -> Iterator[list[int]]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from detection.search import marks, ranking, wording
+from detection.search import feedback, ranking, wording
 from detection.search.example import token_vector
 from detection.search.index import FrameIndex
 from detection.search.probe import named_concepts, probability
@@ -16,6 +16,7 @@ from medsite import analyses
 from medsite.actions.search_types import KINDS, Request
 from medsite.models import Event, Score, Video
 from recounting import Recounting, recount_query
+from recounting.segments import log_odds_of
 
 MOST_ASKED = 10_000  # candidates from the store when a filter may reject most of them
 MOST_RECOUNTED = 100  # videos past the page whose evidence is read, to filter an event's hits by its kind
@@ -58,19 +59,23 @@ class Listing(Ranks):
 
 
 class QueryRanks(Ranks):
-    """By text, by example, or by both. With `only_allowed`, every allowed video is kept, however it scores."""
+    """By text, by example, or by both. The videos at the places `kept` are listed, however they score."""
 
-    def __init__(self, index: FrameIndex, request: Request, allowed: np.ndarray, only_allowed: bool = False) -> None:
-        query, kinds, keep_all = request.query, request.kinds or KINDS, request.everything or only_allowed
+    def __init__(self, index: FrameIndex, request: Request, allowed: np.ndarray, kept: Sequence[int] = ()) -> None:
+        query, kinds = request.query, request.kinds or KINDS
         stems = wording.keywords(query.text) + [stem for step in query.steps for stem in wording.keywords(step)]
         typed = {stem: index.typed(stem) for stem in stems}
         counts = analyses.store().frequencies(typed)
         weights = {stem: wording.rarity(counts[stem] + len(typed[stem]), len(index.ids)) for stem in typed}
         examples = _examples(index, request)
         wanted = Wanted(query, examples, weights, kinds, request.right, request.wrong, _depth(request))
-        candidates = np.flatnonzero(allowed) if keep_all else _candidates(index, wanted, typed, allowed)
-        self.ranking, self.stems = Ranking(index, wanted, candidates, allowed), frozenset(stems)
-        self.rows = np.flatnonzero(keep_all | (self.ranking.admitted & (self.ranking.scores > 0)))
+        candidates = np.flatnonzero(allowed) if request.everything else _candidates(index, wanted, typed, allowed)
+        self.ranking, self.stems = (
+            Ranking(index, wanted, np.append(candidates, np.array(kept, int)), allowed),
+            frozenset(stems),
+        )
+        is_kept = request.everything | np.isin(self.ranking.places, kept)
+        self.rows = np.flatnonzero(is_kept | (self.ranking.admitted & (self.ranking.scores > 0)))
         scores = self.ranking.scores[self.rows]
         super().__init__(index, request, self.ranking.places[self.rows], scores, scores >= CUTOFF)
 
@@ -173,6 +178,8 @@ def _candidates(index: FrameIndex, wanted: Wanted, typed: Mapping[str, np.ndarra
 def _marked(index: FrameIndex, request: Request, places: np.ndarray, scores: np.ndarray) -> np.ndarray:
     if not request.right and not request.wrong:
         return scores
-    pull = marks.pull(index, None, index.places(request.right), index.places(request.wrong))
-    odds = np.clip(scores, 1e-9, 1 - 1e-9) / np.clip(1 - scores, 1e-9, 1)
-    return probability(np.log(odds) + (index.counts[places] > 0) * (index.means(places) @ pull.vector - pull.bias))
+    means, none = index.means(places), index.means(places[:0])
+    up = feedback.pull(index, index.means(index.places(request.right)), none)
+    down = feedback.pull(index, none, index.means(index.places(request.wrong)))
+    shifts = np.maximum(means @ up.vector - up.bias, 0) + np.minimum(means @ down.vector - down.bias, 0)
+    return probability(log_odds_of(scores) + (index.counts[places] > 0) * shifts)
