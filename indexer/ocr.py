@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 STRIDE, LINE_HEIGHT = 32, 48  # fixed by the detector and by the recogniser
 TEXT_PIXEL, TEXT_LINE, GROWTH = 0.3, 0.5, 1.6  # RapidOCR's settings for this detector
-STRETCH = 1.25  # in narrow type the recogniser drops letters and spaces
+SMALL, STRETCH = 24, 1.25  # in a line under so many pixels high, the recogniser drops letters unless it is widened
 WIDEST = 64 * LINE_HEIGHT
 
 
@@ -52,6 +52,10 @@ def detect(grey: np.ndarray, area: tuple[slice, slice]) -> list[Outline]:
     return lines
 
 
+def has_text(grey: np.ndarray) -> bool:
+    return any(_outlines(grey))
+
+
 def _outlines(grey: np.ndarray) -> Iterator[Outline]:
     """The lines that are wider than they are tall."""
     height, width = grey.shape
@@ -75,7 +79,8 @@ def _outlines(grey: np.ndarray) -> Iterator[Outline]:
 def recognise(grey: np.ndarray, outline: Outline) -> tuple[str, float]:
     """The line's text, and the mean probability of its characters."""
     session, alphabet = _recogniser()
-    width = min(round(STRETCH * LINE_HEIGHT * outline.width / outline.height), WIDEST)
+    stretch = STRETCH if outline.height < SMALL else 1
+    width = min(round(stretch * LINE_HEIGHT * outline.width / outline.height), WIDEST)
     upright = np.array([[0, LINE_HEIGHT], [0, 0], [width, 0]], np.float32)
     warp = cv2.getAffineTransform(outline.corners()[:3], upright)
     strip = cv2.warpAffine(grey, warp, (width, LINE_HEIGHT), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)

@@ -33,8 +33,7 @@ def _join_readings(lines: Iterable[Phrase], gap: float) -> list[Phrase]:
     for line in sorted(lines):
         recent = [index for index in recent if line.start - joined[index].end <= gap]
         for index in recent:
-            if _same_line(earlier := joined[index], line):
-                best = max(earlier, line, key=lambda reading: reading.confidence)
+            if best := _better_reading(earlier := joined[index], line):
                 joined[index] = best._replace(start=earlier.start, end=max(earlier.end, line.end))
                 break
         else:
@@ -43,14 +42,20 @@ def _join_readings(lines: Iterable[Phrase], gap: float) -> list[Phrase]:
     return joined
 
 
-def _same_line(earlier: Phrase, later: Phrase) -> bool:
-    if earlier.end > later.start + TOGETHER and max(_gaps(earlier.box, later.box)) > 0:
-        return False  # both are on screen at once
+def _better_reading(earlier: Phrase, later: Phrase) -> Phrase | None:
+    """None if they are readings of different lines."""
     first, second = ("".join(terms.words(line.text)) for line in (earlier, later))
+    if earlier.end > later.start + TOGETHER:  # both are on screen at once
+        if max(_gaps(earlier.box, later.box)) > 0:
+            return None
+        if first in second or second in first:  # one is a scrap of the other
+            return earlier if len(first) >= len(second) else later
     if min(earlier.confidence, later.confidence) >= SURE:
-        return first == second
-    same_numbers = [*filter(str.isdigit, first)] == [*filter(str.isdigit, second)]
-    return same_numbers and SequenceMatcher(None, first, second).ratio() >= ALIKE
+        same = first == second
+    else:
+        same_numbers = [*filter(str.isdigit, first)] == [*filter(str.isdigit, second)]
+        same = same_numbers and SequenceMatcher(None, first, second).ratio() >= ALIKE
+    return max(earlier, later, key=lambda reading: reading.confidence) if same else None
 
 
 def _gaps(one: Box, other: Box) -> tuple[float, float]:

@@ -13,10 +13,11 @@ import numpy as np
 from indexer import ocr, phrases
 from indexer.analysis import Box, Phrase
 from indexer.imprint import Imprint
-from indexer.strokes import Area, Watch, area_of, find_strokes, shrink, widen
+from indexer.strokes import Area, Suspect, Watch, area_of, find_strokes, shrink, widen
 
 FRAMES_PER_SECOND = 2
 FINE, COARSE = 960, 480  # the longer side, in pixels
+STILL_DENSITY, MOVING_DENSITY = 0.14, 0.17  # leaves, crowds and spokes pass for writing, but seldom hold still
 SWEEP_SECONDS = 2.0
 LEAST_CONFIDENCE = 0.9  # as in ISOMER
 CLEAR_HEIGHT = 13  # the detector finds only scraps of a smaller line on a busy background
@@ -53,7 +54,7 @@ class ScreenReader:
         self._time = 0.0
         self._swept = -SWEEP_SECONDS
         self._past: deque[_Frame] = deque(maxlen=int(SWEEP_SECONDS * FRAMES_PER_SECOND) + 1)
-        self._fine, self._coarse = Watch(), Watch()
+        self._fine, self._coarse = Watch(STILL_DENSITY), Watch(MOVING_DENSITY)
         self._showing: list[_Line] = []
         self._readings: list[Phrase] = []
 
@@ -82,16 +83,18 @@ class ScreenReader:
                 self._end(line, frame.since)
                 self._fine.seen[area_of(line.reading.box, frame.fine.shape)] = 0
 
-        for area in self._fine.new_areas(frame.fine, frame.strokes & following.strokes, widen(frame.strokes)):
-            self._look(frame, frame.fine, area, following)
+        for suspect in self._fine.suspects(frame.fine, frame.strokes & following.strokes, widen(frame.strokes)):
+            if _is_promising(frame.fine, suspect):
+                self._look(frame, frame.fine, suspect.area, following)
         if frame.since - self._swept >= SWEEP_SECONDS:
             coarse = shrink(frame.fine, COARSE)
             strokes = find_strokes(coarse)
             for line in self._showing:
                 strokes[area_of(line.reading.box, strokes.shape)] = 0
-            for area in self._coarse.new_areas(coarse, strokes, widen(strokes)):
+            for suspect in self._coarse.suspects(coarse, strokes, widen(strokes)):
                 self._swept = frame.since
-                self._look(frame, coarse, area, following)
+                if _is_promising(coarse, suspect):
+                    self._look(frame, coarse, suspect.area, following)
 
     def _look(self, frame: _Frame, picture: np.ndarray, area: Area, following: _Frame) -> None:
         """`picture` is the frame at some scale. Rows with small lines are looked at again in more detail."""
@@ -129,6 +132,13 @@ class ScreenReader:
     def _end(self, line: _Line, time: float) -> None:
         if line.sure and time > line.reading.start:
             self._readings.append(line.reading._replace(start=round(line.reading.start, 3), end=round(time, 3)))
+
+
+def _is_promising(picture: np.ndarray, suspect: Suspect) -> bool:
+    """Most suspects are no writing, and where their cores are small the detector can say so from those alone."""
+    if sum(picture[core].size for core in suspect.cores) > picture[suspect.area].size / 2:
+        return True
+    return any(ocr.has_text(picture[core]) for core in suspect.cores)
 
 
 def _covers(outer: Box, inner: Box) -> bool:

@@ -1,5 +1,7 @@
 """The cheap test for screen text. Writing is a dense row of upright strokes, and most of a picture is not."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -8,12 +10,17 @@ from indexer.analysis import Box
 CONTRAST = 40  # grey levels across two pixels
 CELL_WIDTH, CELL_HEIGHT = 16, 4
 WORD_CELLS = (3, 2)  # across and down: about one small word
-DENSITY = 0.14  # the share of a word's pixels that are the side of a stroke
-SPARSE = 0.05
+SPARSE = 0.05  # the share of pixels that are the side of a stroke, even in the tallest writing
 MARGIN = (7, 5)  # cells down and across, for the detector to see a line's ascenders and some background
+REACH = (13, 7)  # cells down and across, for it to tell whether a word-like patch is a word
 ACROSS, DOWN = (1, 11), (15, 3)  # rows and columns within which a letter's opposite edges lie
 
 Area = tuple[slice, slice]
+
+
+class Suspect(NamedTuple):
+    area: Area  # all that may be writing
+    cores: list[Area]  # the parts of it that look most like writing
 
 
 def area_of(box: Box, shape: tuple[int, ...]) -> Area:
@@ -48,24 +55,35 @@ def widen(strokes: np.ndarray) -> np.ndarray:
 class Watch:
     """Remembers the strokes that the detector has seen for as long as they stay, so that it sees none twice."""
 
-    def __init__(self) -> None:
+    def __init__(self, density: float) -> None:
+        """`density` is the share of a word's pixels that must be the side of a stroke."""
+        self._density = density
         self.seen = np.zeros((1, 1), np.uint8)  # takes the picture's shape on first use
 
-    def new_areas(self, grey: np.ndarray, strokes: np.ndarray, present: np.ndarray) -> list[Area]:
+    def suspects(self, grey: np.ndarray, strokes: np.ndarray, present: np.ndarray) -> list[Suspect]:
         """Where `strokes` may be new writing. They are some of the strokes of `grey`; `present` is all, widened."""
         self.seen = self.seen & present
         new = strokes & ~self.seen
-        if _density(new).max() <= DENSITY:
+        if _density(new).max() <= self._density:
             return []
-        suspects = _density(new * _letter_like(grey, strokes)) > DENSITY
+        wordy = _density(new * _letter_like(grey, strokes)) > self._density
         # A tall line is dense only in places, so an area runs on through sparser cells.
         around = cv2.dilate((_density(strokes) > SPARSE).view(np.uint8), np.ones(MARGIN, np.uint8))
-        _, labels, extents, _ = cv2.connectedComponentsWithStats(around)
-        corners = extents[np.unique(labels[suspects]), :4] * np.tile([CELL_WIDTH, CELL_HEIGHT], 2)
-        areas = [np.s_[top : top + height, left : left + width] for left, top, width, height in corners.tolist()]
-        for area in areas:
+        _, labels = cv2.connectedComponents(around)
+        near = cv2.dilate(wordy.view(np.uint8), np.ones(REACH, np.uint8)).view(bool)
+        found = []
+        for label in np.unique(labels[wordy]):
+            (area,) = _areas(labels == label)
             self.seen[area] = present[area]
-        return areas
+            found.append(Suspect(area, _areas((labels == label) & near)))
+        return found
+
+
+def _areas(cells: np.ndarray) -> list[Area]:
+    """The pixels around each connected group of cells."""
+    _, _, extents, _ = cv2.connectedComponentsWithStats(cells.view(np.uint8))
+    corners = extents[1:, :4] * np.tile([CELL_WIDTH, CELL_HEIGHT], 2)
+    return [np.s_[top : top + height, left : left + width] for left, top, width, height in corners.tolist()]
 
 
 def _letter_like(grey: np.ndarray, strokes: np.ndarray) -> np.ndarray:

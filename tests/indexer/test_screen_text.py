@@ -85,7 +85,7 @@ def test_a_still_slide_costs_no_more_for_a_minute_than_for_three_seconds(network
 
 def test_pictures_without_writing_give_no_text_and_seldom_reach_the_networks(network_runs):
     assert read([frame(pan=2 * number) for number in range(40)]) == ()
-    assert len(network_runs) <= 14
+    assert sum(height * width for height, width in network_runs) < 40 * 640 * 360 / 5
     network_runs.clear()
     assert read([Image.fromarray(draw(name, SMALL)) for name in ("black", "car", "sailboat", "flower") * 5]) == ()
     assert len(network_runs) <= 5
@@ -95,6 +95,11 @@ def test_pictures_without_writing_give_no_text_and_seldom_reach_the_networks(net
 def test_noise_of_any_shape_gives_no_text(size):
     assert read([Image.fromarray(np.random.default_rng(0).integers(256, size=size[::-1], dtype=np.uint8))] * 3) == ()
     assert read([]) == ()
+
+
+def test_a_scrap_of_a_line_is_no_phrase_of_its_own():
+    readings = [Phrase(0, 4, "TREE SERVICE", 0.95, (0.1, 0.1, 0.5, 0.2)), Phrase(1, 3, "VICE", 1, (0.4, 0.1, 0.5, 0.2))]
+    assert spans(phrases.group(readings, gap=2)) == [("TREE SERVICE", 0, 4)]
 
 
 def test_unsure_readings_of_one_line_are_joined_under_the_best():
