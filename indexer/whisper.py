@@ -93,23 +93,21 @@ def _decode(encoded: np.ndarray, windows: Sequence[np.ndarray], language: str, *
         return_no_speech_prob=True,
         **options,
     )
-    decodings, texts = [], {}
-    for row, result in enumerate(results):
+    decodings = []
+    for features, window, result in zip(encoded, windows, results, strict=True):
         tokens = [token for token in result.sequences_ids[0] if token < tokeniser.eot]
-        text = tokeniser.decode(tokens).encode()
-        loops = len(text) > LOOP_RATIO * len(zlib.compress(text))
-        silent = result.no_speech_prob > NO_SPEECH
-        decodings.append(_Decoding([], stuck=(loops or len(tokens) >= limit) and not silent))
-        said = terms.words(text.decode())
+        text = tokeniser.decode(tokens)
+        loops = len(text.encode()) > LOOP_RATIO * len(zlib.compress(text.encode()))
+        said = terms.words(text)
         chant = len(said) > 4 * len(set(said))  # "oh oh oh oh oh" is what it makes of a cry or a hum
-        if tokens and not loops and not chant and result.scores[0] > LEAST_LOG_PROBABILITY:
-            texts[row] = tokens
-    if texts:
-        frames = [2 * len(windows[row]) // STEP for row in texts]
-        features = encoded[list(texts)]
-        alignments = network.align(StorageView.from_array(features), tokeniser.sot_sequence, [*texts.values()], frames)
-        for (row, tokens), alignment in zip(texts.items(), alignments, strict=True):
-            decodings[row].words.extend(_words(tokeniser, tokens, alignment.alignments, alignment.text_token_probs))
+        words = []
+        if said and not loops and not chant and result.scores[0] > LEAST_LOG_PROBABILITY:
+            # One at a time, since alignment keeps every attention map, and a batch of them only costs memory.
+            heard = StorageView.from_array(features[None, : (len(window) + TRAILING_SILENCE) // STEP])
+            (alignment,) = network.align(heard, tokeniser.sot_sequence, [tokens], 2 * len(window) // STEP)
+            words = _words(tokeniser, tokens, alignment.alignments, alignment.text_token_probs)
+        stuck = (loops or len(tokens) >= limit) and result.no_speech_prob <= NO_SPEECH
+        decodings.append(_Decoding(words, stuck))
     return decodings
 
 
