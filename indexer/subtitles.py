@@ -4,6 +4,7 @@ import html
 import logging
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -29,6 +30,7 @@ _STAMP = r"((?:[0-9]{1,3}:){1,2}[0-9]{1,2}(?:[,.][0-9]{1,3})?)"
 _TIMING = re.compile(rf"^[^\S\n]*{_STAMP}[^\S\n]*-{{1,2}}>[^\S\n]*{_STAMP}.*", re.MULTILINE)
 _NEXT_NUMBER = re.compile(r"^[^\S\n]*[0-9]+[^\S\n]*\n\Z", re.MULTILINE)
 _UNSPOKEN = re.compile(r"</?\w[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]|\([^()]*\)|[♪♫]")  # markup, and sounds described
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _SPEAKER = re.compile(r"^(?:-|>>)? ?[A-Z][A-Z ]+: ")
 
 log = logging.getLogger(__name__)
@@ -75,7 +77,7 @@ def parse(text: str, duration: float = float("inf")) -> tuple[Word, ...]:
 
 
 def _cues(text: str) -> Iterator[tuple[float, float, str]]:
-    text = re.sub(r"\r+\n?", "\n", text)
+    text = _CONTROLS.sub("", re.sub(r"\r\r?\n|\r", "\n", unicodedata.normalize("NFC", text)))
     webvtt = text.lstrip("\ufeff \n").startswith("WEBVTT")
     _, *fields = _TIMING.split(text)
     if not fields and not webvtt and text.strip():

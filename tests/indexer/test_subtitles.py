@@ -75,7 +75,9 @@ def test_words_neither_linger_nor_outlast_the_video():
         SRT.replace(",000", "").encode(),
         SRT.strip().encode(),
         "\n\n".join(reversed(SRT.strip().split("\n\n"))).encode(),
+        SRT.replace("é", "e\u0301").replace("open", "open\0").encode(),
         VTT.encode(),
+        VTT.replace("\n", "\r").encode(),
         VTT.replace("\n", "\r\n").encode("utf-8-sig"),
     ],
 )
