@@ -18,7 +18,7 @@ KINDS = {
     **dict.fromkeys(["negative", "no", "false", "0"], "negative"),
     "nearmiss": "near-miss",
 }
-CLOCK = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:[.,]\d*)?|[.,]\d+)\s*s?", re.ASCII)
+CLOCK = re.compile(r"(?:(?:(\d+):)?(\d+):)?((?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?)\s*s?", re.ASCII | re.I)
 
 
 class Row(NamedTuple):

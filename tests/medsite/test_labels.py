@@ -109,6 +109,10 @@ def test_a_clock_reads_as_its_seconds(hours, minutes, hundredths, mark):
     assert parse_seconds(text) == pytest.approx(3600 * hours + 60 * minutes + hundredths / 100)
 
 
+def test_a_time_may_be_in_a_spreadsheets_scientific_form():
+    assert parse_seconds("1.25E+01") == parse_seconds("1,25e1") == 12.5
+
+
 @settings(derandomize=True, max_examples=300)
 @given(st.text(alphabet=st.sampled_from(',;\t"\n\r\0:. 1é') | st.characters()))
 def test_any_text_gives_rows_in_order_or_a_clear_error(text):
