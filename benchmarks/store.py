@@ -1,4 +1,7 @@
-"""Writing, reading and finding analyses in each store, on made-up videos of 10 frames and 100 words."""
+"""Writing, reading and finding analyses in each store, on made-up videos of 10 frames and 100 words.
+
+Run it as `python -m benchmarks.store`. The server is the tests' OpenSearch, with its 512 MB heap, unless one is named.
+"""
 
 import argparse
 import itertools
@@ -7,13 +10,16 @@ import tempfile
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from indexer.analysis import CHANNELS, VECTOR_SIZE, Analysis, Descriptors, Media, Picture, Word
+from indexer.concepts import vocabulary
 from indexer.store import Store, open_store
+from tests.servers import OpenSearch
 
 random = np.random.default_rng(0)
 
@@ -30,7 +36,7 @@ def made_up(number: int) -> Analysis:
 
 def milliseconds(action: Callable[[], object]) -> float:
     times = []
-    for _ in range(9):
+    for _ in range(5):
         start = time.perf_counter()
         action()
         times.append(time.perf_counter() - start)
@@ -41,7 +47,9 @@ def measure(store: Store, videos: int) -> dict[str, float]:
     def get(count: int, channels: tuple[str, ...]) -> None:
         store.get([f"{number:032x}" for number in random.choice(videos, count, replace=False)], channels)
 
+    began = time.perf_counter()
     store.put(map(made_up, range(videos)))
+    filling = 1000 * (time.perf_counter() - began) / videos
     later = map(made_up, itertools.count(videos))
     actions: dict[str, Callable[[], object]] = {
         "Write 1 video": lambda: store.put([next(later)]),
@@ -51,20 +59,24 @@ def measure(store: Store, videos: int) -> dict[str, float]:
         "Find two rare words": partial(store.find_words, "w900 w2000"),
         "Find a word that every video says": partial(store.find_words, "w1"),
         "Find an exact phrase of common words": partial(store.find_words, "w2 w3 w1", exact=True),
+        "Find five concepts": partial(store.find_concepts, [concept.name for concept in vocabulary()[:500:100]]),
     }
-    return {name: milliseconds(action) for name, action in actions.items()}
+    return {"Write all, for each video": filling} | {name: milliseconds(action) for name, action in actions.items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--videos", type=int, default=10_000, help="at least 1,000")
+    parser.add_argument("--videos", type=int, default=3000, help="at least 1,000")
     parser.add_argument("--url", default="", help="a search server, on which an index is left behind")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        figures = measure(open_store(Path(folder), f"benchmark{uuid.uuid4().hex}", options.url), options.videos)
-    print(f"| {options.videos:,} videos | Median ms |\n|---|---|")
-    for name, figure in figures.items():
-        print(f"| {name} | {figure:.1f} |")
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        embedded = measure(open_store(folder, ""), options.videos)
+        url = options.url or stack.enter_context(OpenSearch()).url
+        served = measure(open_store(folder, f"benchmark{uuid.uuid4().hex}", url), options.videos)
+    print(f"| {options.videos:,} videos, median ms | Embedded | Server |\n|---|---|---|")
+    for name in embedded:
+        print(f"| {name} | {embedded[name]:.1f} | {served[name]:.1f} |")
 
 
 if __name__ == "__main__":

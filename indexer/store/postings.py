@@ -8,6 +8,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from indexer import terms
 
@@ -57,5 +58,6 @@ def concept_weights(names: Iterable[str]) -> dict[str, int]:
     return dict.fromkeys(concept_terms(dict.fromkeys(list(names)[:MOST_ASKED], 1.0)), 1)
 
 
+@lru_cache(maxsize=1 << 16)
 def _token(word: str) -> str:
     return NOT_IN_TOKEN.sub("", word)[:LONGEST_TOKEN]
