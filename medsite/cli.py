@@ -1,6 +1,7 @@
 """The `recount` command. It answers `--help` without loading Django, and shows a user's mistake as one line."""
 
 import ast
+import gc
 import os
 import signal
 import sys
@@ -35,6 +36,8 @@ def main() -> None:
         sys.exit(database_fault(error))
     except (RecountError, OSError) as error:
         sys.exit(str(error))
+    finally:
+        gc.freeze()  # or leaving would walk every loaded library's objects first
 
 
 def database_fault(error: Exception) -> str:

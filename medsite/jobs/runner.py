@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -14,6 +13,7 @@ from django.utils.module_loading import import_string
 
 from indexer.batches import batches
 from indexer.errors import RecountError, Unavailable
+from indexer.threads import CORES
 from medsite.analyses import store
 from medsite.jobs.lease import Interrupted, Lease
 from medsite.jobs.queue import claim
@@ -28,13 +28,16 @@ WORK: dict[str, str] = {
     Job.Kind.SCORE: "medsite.actions.scoring.score_new_videos",
 }
 # One more indexing thread than cores, since each also waits for its file and for the database.
-THREADS: dict[str, int] = {Job.Kind.INDEX: (os.cpu_count() or 1) + 1, Job.Kind.TRAIN: 1, Job.Kind.SCORE: 1}
+THREADS: dict[str, int] = {Job.Kind.INDEX: CORES + 1, Job.Kind.TRAIN: 1, Job.Kind.SCORE: 1}
 MAX_ATTEMPTS = 10
 PASSING_FAULTS = (Unavailable, OSError, OperationalError)
 
 
 def perform(job: Job, stopping: threading.Event, on_progress: Callable[[Job], None] = lambda job: None) -> None:
     """Do a claimed job and record how it ended. A fault that may pass is recorded, then raised again."""
+    if connection.vendor == "sqlite":
+        # A job that a power cut undoes is done again. Only what people enter must wait for the disk.
+        connection.cursor().execute("PRAGMA synchronous=NORMAL")
     with Lease(job, stopping, on_progress) as lease:
         try:
             if job.attempts > MAX_ATTEMPTS:
