@@ -13,7 +13,7 @@ CHANCE = -0.009  # the library's soft mean of fits, which is reached for under o
 FRAMES_A_VIDEO = 9  # a longer video has more chances to fit by accident
 
 
-def cutoff(fits: np.ndarray, frames: int) -> float:
+def cutoff(fits: np.ndarray, frames: int, is_there: bool = False) -> float:
     """The least fit of a hit, from those of the best videos and the number of frames that were searched.
 
     The mean of exp(fit / SPREAD) over the library is a Bayes factor for "some video shows it". It asks more of a
@@ -22,4 +22,9 @@ def cutoff(fits: np.ndarray, frames: int) -> float:
     if not len(fits):
         return SURE
     soft_mean = SPREAD * (np.logaddexp.reduce(fits / SPREAD) - np.log(max(frames / FRAMES_A_VIDEO, len(fits))))
-    return float(np.clip(fits.max() - REACH, LEAST, SURE)) if soft_mean >= CHANCE else SURE
+    return float(np.clip(fits.max() - REACH, LEAST, SURE)) if is_there or soft_mean >= CHANCE else SURE
+
+
+def handicap(frames: np.ndarray) -> np.ndarray:
+    """How much better the best of so many frames fits by accident than the best of a short video's."""
+    return SPREAD * np.log(np.maximum(frames / FRAMES_A_VIDEO, 1))

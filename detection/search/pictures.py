@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.search import feedback
-from detection.search.cutoff import cutoff
+from detection.search.cutoff import cutoff, handicap
 from detection.search.index import FrameIndex
 from detection.search.probe import TEXT_CUTOFF, TEXT_SCALE, Probe
 
-FRAMES = 16  # of a video, the best for the query; so a long video costs no more, and gains no more, than a short one
+FRAMES = 24  # of a video, the best for the query; so a long video costs no more, and gains no more, than a short one
 MEAN_SHARE = 0.25  # of a description's score, which rewards a video that keeps to the subject
+EXAMPLE_REACH = 2.0  # log odds
 
 
 class Sightings(NamedTuple):
@@ -58,12 +59,27 @@ def look(index: FrameIndex, probe: Probe, places: np.ndarray, estimates: np.ndar
     return Sightings(rows, log_odds)
 
 
-def judge_description(index: FrameIndex, seen: Sightings, frames: int, is_marked: bool) -> np.ndarray:
-    """(videos,) log odds of a hit, among `frames` frames in all. Where people have marked results, none is trusted."""
+def look_for_part(index: FrameIndex, probe: Probe, places: np.ndarray, estimates: np.ndarray) -> Sightings:
+    """For a step or an exclusion, which one frame decides. A long video must show it more plainly."""
+    rows, log_odds = look(index, probe, places, estimates)
+    return Sightings(rows, log_odds - handicap(index.counts[places, None]) / TEXT_SCALE)
+
+
+def judge_example(seen: Sightings) -> np.ndarray:
+    """(videos,) log odds of a hit. Where something is very like the example, the rest must be more like it too."""
+    log_odds = seen.pooled()
+    return log_odds - np.clip(log_odds.max(initial=0) - EXAMPLE_REACH, 0, EXAMPLE_REACH)
+
+
+def judge_description(index: FrameIndex, seen: Sightings, frames: int, marks: np.ndarray) -> np.ndarray:
+    """(videos,) log odds of a hit, among `frames` frames in all. `marks` are 1 for right, -1 for wrong, or 0."""
     log_odds = seen.pooled(MEAN_SHARE)
-    best = best_places(log_odds, feedback.REORDERED)
+    best = best_places(np.where(marks, 1e9, log_odds), feedback.REORDERED)
+    best = best[np.isfinite(log_odds[best])]
     best = best[np.argsort(-log_odds[best], kind="stable")]
-    log_odds -= (cutoff(TEXT_CUTOFF + TEXT_SCALE * log_odds[best], frames) - TEXT_CUTOFF) / TEXT_SCALE
-    if len(best) and not is_marked:
-        log_odds[best] = feedback.reordered(log_odds[best], seen.of(best).gists(index))
+    # A marked video is its own example, so its fit says nothing of what the others can reach.
+    fits = TEXT_CUTOFF + TEXT_SCALE * log_odds[best[marks[best] == 0]]
+    log_odds -= (cutoff(fits, frames, is_there=bool((marks > 0).any())) - TEXT_CUTOFF) / TEXT_SCALE
+    if len(best):
+        log_odds[best] = feedback.reordered(log_odds[best], seen.of(best).gists(index), marks[best])
     return log_odds

@@ -13,9 +13,9 @@ from indexer.concepts import vocabulary
 
 HUB_SHARE = 0.85
 # Even odds, and the step that multiplies them by e, in cosines. A whole search moves the first: see `cutoff`.
-TEXT_CUTOFF = 0.02
+TEXT_CUTOFF = 0.03
 TEXT_SCALE = 0.015
-EXAMPLE_CUTOFF = 0.75
+EXAMPLE_CUTOFF = 0.7
 EXAMPLE_SCALE = 0.05
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from detection.search import feedback, wording
 from detection.search.index import Estimates, FrameIndex
-from detection.search.pictures import Sightings, best_places, judge_description, look
+from detection.search.pictures import Sightings, best_places, judge_description, judge_example, look, look_for_part
 from detection.search.probe import Probe, blend, example_probe, probability, text_probe
 from detection.search.query import Query
 from detection.search.sequence import best_chain
@@ -48,10 +48,12 @@ class Ranking:
         self.index, self.wanted = index, wanted
         self.probe = self._whole_probe()
         self.steps = wanted.query.steps if len(wanted.query.steps) > 1 else ()
-        probes = [self.probe, *map(text_probe, self.steps)] if self.probe else []
+        # The steps, or else the whole query, put videos forward.
+        probes = (list(map(text_probe, self.steps)) or [self.probe]) if self.probe else []
         estimates = [probe.estimate(index) for probe in probes]
         self.places = self._shortlist(estimates, candidates, allowed)
-        self.sightings = [look(index, p, self.places, e.frames) for p, e in zip(probes, estimates, strict=True)]
+        sight = look_for_part if self.steps else look
+        self.sightings = [sight(index, p, self.places, e.frames) for p, e in zip(probes, estimates, strict=True)]
         tokens, videos = index.tokens(self.places)
         searched = np.array([kind in wanted.kinds for kind in KINDS])[tokens["kind"]] | (tokens["word"] == 0)
         self.tokens, self.token_videos = (tokens, videos) if searched.all() else (tokens[searched], videos[searched])
@@ -98,17 +100,21 @@ class Ranking:
 
     def _shortlist(self, estimates: list[Estimates], candidates: np.ndarray, allowed: np.ndarray) -> np.ndarray:
         if estimates:
-            peaks = np.min([each.peaks for each in estimates[1:] or estimates], axis=0)
+            peaks = np.min([each.peaks for each in estimates], axis=0)
             candidates = np.append(candidates, best_places(np.where(allowed, peaks, -np.inf), self.wanted.depth))
         return np.unique(candidates[allowed[candidates]])
 
     def _score_kinds(self, frames: int) -> np.ndarray:
         wanted, by_kind = self.wanted, np.zeros((len(self.places), len(KINDS)))
-        if self.probe:
-            seen, is_marked = self.sightings[0], bool(wanted.right or wanted.wrong)
+        if self.probe and self.steps:
+            self.picture_log_odds = np.max([seen.log_odds.max(axis=1) for seen in self.sightings], axis=0)
+        elif self.probe:
+            seen, ids = self.sightings[0], self.index.ids[self.places]
+            marks = np.isin(ids, wanted.right).astype(int) - np.isin(ids, wanted.wrong)
             self.picture_log_odds = (
-                seen.pooled() if wanted.examples else judge_description(self.index, seen, frames, is_marked)
+                judge_example(seen) if wanted.examples else judge_description(self.index, seen, frames, marks)
             )
+        if self.probe:
             by_kind[:, 0] = probability(self.picture_log_odds)
         self.step_matches = [self._match(step) for step in self.steps]
         for matches in self.step_matches or [self._match(self.wanted.query.text)]:
@@ -132,7 +138,7 @@ class Ranking:
         peaks = np.zeros((len(self.steps), len(self.places)))
         for step, matches in enumerate(self.step_matches):
             if self.probe:
-                peaks[step] = probability(self.sightings[step + 1].log_odds.max(axis=1))
+                peaks[step] = probability(self.sightings[step].log_odds.max(axis=1))
             np.maximum.at(peaks[step], matches.videos, matches.scores)
         weakest = peaks.min(axis=0)
         self.scores = weakest * CUTOFF * 0.99
@@ -142,7 +148,7 @@ class Ranking:
     def _chain(self, n: int) -> tuple[float, list[float]]:
         """Each step may be seen, said, shown or noted. A file name has no time."""
         steps = []
-        for step, matches in enumerate(self.step_matches, 1):
+        for step, matches in enumerate(self.step_matches):
             mine = (matches.videos == n) & (matches.kinds != KINDS.index("name"))
             times, scores = matches.times[mine], matches.scores[mine]
             if self.probe:
@@ -163,5 +169,5 @@ def excluded(index: FrameIndex, query: Query, places: np.ndarray) -> np.ndarray:
         probe = text_probe(text)
         estimates = probe.estimate(index)
         near = np.flatnonzero(estimates.peaks[places] >= -ESTIMATE_ERROR)
-        found[near] |= look(index, probe, places[near], estimates.frames).log_odds.max(axis=1) >= 0
+        found[near] |= look_for_part(index, probe, places[near], estimates.frames).log_odds.max(axis=1) >= 0
     return found

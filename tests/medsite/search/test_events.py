@@ -21,17 +21,17 @@ def test_a_trained_event_is_ranked_by_its_scores(videos, add, footage):
     training.renew_detector(event.pk, lambda share, step: None)
     DetectorVersion.objects.update(threshold=0.6)
     event.refresh_from_db()
-    for name, probability in {"a": 0.7, "b": 0.9, "c": 0.55, "d": 0.1}.items():
+    for name, probability in {"a": 0.7, "b": 0.75, "c": 0.55, "d": 0.1}.items():
         Score.objects.filter(video=videos[name]).update(probability=probability)
     unscored = add("unscored", footage.video(1))
 
     page = search(Request("a  DOG"))
 
-    assert [(hit.video.name, hit.score) for hit in page.hits] == [("b", 0.9), ("a", 0.7)]
+    assert [(hit.video.name, hit.score) for hit in page.hits] == [("b", 0.75), ("a", 0.7)]
     assert (page.event, page.weaker_count, page.suggested_events) == (event, 2, [])
     assert found("a dog", text_only=True) == ["d"]
     assert found(event=event, weaker=True) == ["b", "a", "c", "d"]
     assert found(event=event, everything=True) == ["b", "a", "c", "d", "unscored"]
     assert found(event=event, lengths=(5, None)) == found(event=event, kinds=("speech",)) == []
-    assert found(event=event, right=(unscored.pk,))[:2] == ["unscored", "a"]
+    assert found(event=event, right=(unscored.pk,)) == ["unscored", "a", "b"]
     assert found(event=event, wrong=(videos["b"].pk,)) == ["a"]

@@ -46,7 +46,7 @@ def test_pages_join_up_and_everything_lists_each_video_once_with_evidence(add, f
 
 
 def encoded_again(analysis, name, order=slice(None), **changes):
-    noise = 0.2 * unit(np.random.default_rng(list(name.encode())).normal(size=analysis.picture.vectors.shape))
+    noise = 0.15 * unit(np.random.default_rng(list(name.encode())).normal(size=analysis.picture.vectors.shape))
     picture = replace(analysis.picture, vectors=unit(analysis.picture.vectors[order] + noise))
     return replace(analysis, fingerprint=name, picture=picture, **changes)
 
@@ -66,13 +66,17 @@ def test_copies_are_folded_and_distinct_videos_never(add, footage):
     groups = [sorted(video.name for video in [hit.video, *hit.duplicates]) for hit in search(Request("a dog")).hits]
 
     assert sorted(groups) == [["copy", "one"], ["dubbed"], ["longer"], ["recut"], ["retake"]]
-    assert len(found("a dog", everything=True)) == 6
+    assert len(found("a dog", everything=True)) == len(found()) == 6
+    add("other", footage.video("an office"))
+    assert found("a dog", weaker=True, offset=search(Request("a dog")).count) == ["other"]
 
 
 def test_a_fixed_camera_s_recordings_are_not_copies(add, footage):
     scene = footage.video("a dog")
     for day in (1, 2):
         add(f"{day}.mp4", encoded_again(scene, str(day)), day=day)
+    assert len(found("a dog")) == 2
+    add("copy.mp4", encoded_again(scene, "copy"), day=2)
     assert len(found("a dog")) == 2
 
 

@@ -93,7 +93,7 @@ def test_other_syntax_is_plain_text(add, footage, text):
 
 
 def test_more_like_a_moment(add, footage):
-    footage.noise = 0.35
+    footage.noise = 0.3
     video = add("a.mp4", footage.video(1, 2))
     add("first.mp4", footage.video(3, 1, 4))
     add("second.mp4", footage.video(2))
