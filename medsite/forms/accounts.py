@@ -5,10 +5,7 @@ from django.contrib.auth.forms import BaseUserCreationForm
 
 from medsite.models import Role, Token, User
 
-NAME = {
-    "labels": {"username": "Name"},
-    "help_texts": {"username": "For signing in: letters, digits and @ . + - _, with no spaces."},
-}
+HELP = {"username": "Letters and digits, or an email address."}
 
 
 class WelcomeForm(BaseUserCreationForm):
@@ -17,16 +14,14 @@ class WelcomeForm(BaseUserCreationForm):
     class Meta:
         model = User
         fields = ["username"]
-        labels = NAME["labels"]
-        help_texts = NAME["help_texts"]
+        help_texts = HELP
 
 
 class PersonForm(forms.ModelForm):
     class Meta:
         model = User
         fields = ["username", "role"]
-        labels = NAME["labels"]
-        help_texts = NAME["help_texts"]
+        help_texts = HELP
 
 
 class RoleForm(forms.Form):

@@ -16,19 +16,22 @@ SUBJECT = ("q", "event", "like", "at", "picture")
 """The parameters that say what is sought, and so what counts as evidence."""
 FILTERS = ("folder", "after", "before", "shortest", "longest", "kind", "sort")
 
+GONE = {"invalid_choice": "It is no longer in the library."}
 DAY = forms.DateInput({"type": "date"})
 LENGTH = forms.TextInput({"placeholder": "m:ss", "size": 5})
 
 
 class SearchForm(forms.Form):
     q = forms.CharField(label="Search", required=False)
-    event = forms.ModelChoiceField(Event.objects.select_related("detector"), required=False)
+    event = forms.ModelChoiceField(Event.objects.select_related("detector"), required=False, error_messages=GONE)
     like = IdField(required=False)
     at = SecondsField(required=False)
     picture = forms.CharField(required=False)
     right = IdListField()
     wrong = IdListField()
-    folder = forms.ModelChoiceField(Folder.objects.all(), required=False, empty_label="All folders")
+    folder = forms.ModelChoiceField(
+        Folder.objects.all(), required=False, empty_label="All folders", error_messages=GONE
+    )
     after = forms.DateField(label="Shot from", required=False, widget=DAY)
     before = forms.DateField(label="Shot until", required=False, widget=DAY)
     shortest = SecondsField(label="At least", required=False, widget=LENGTH)

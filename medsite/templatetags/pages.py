@@ -1,6 +1,7 @@
 """How times, figures, icons and thumbnails are written in every page."""
 
 from collections.abc import Iterable
+from functools import cache
 from urllib.parse import urlencode
 
 from django import template
@@ -67,6 +68,7 @@ def kind_name(kind: str) -> str:
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> str:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("medsite/icons.svg"), name

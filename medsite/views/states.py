@@ -14,7 +14,14 @@ SHADES = 4  # of each sign, in event.css
 def of_event(request: HttpRequest, event_id: int) -> HttpResponse:
     event = event_or_404(event_id)
     shown = states.illustrated(states.states_of(event))
-    return render(request, "event/states.html", {"event": event, "states": shown, "transitions": _shaded(shown)})
+    context = {
+        "event": event,
+        "states": shown,
+        "telling": [state for state in shown if states.is_telling(state)],
+        "against": [state for state in shown if not states.is_telling(state)],
+        "transitions": _shaded(shown),
+    }
+    return render(request, "event/states.html", context)
 
 
 def knowledge_base(request: HttpRequest) -> HttpResponse:

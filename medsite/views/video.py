@@ -38,7 +38,7 @@ def page(request: HttpRequest, video_id: int) -> HttpResponse:
         "video": video,
         "analysis": found.analysis,
         "start": start or 0,
-        "poster": first.time if first and start is None else start,
+        "poster": start if start is not None else first.time if first else video.duration / 2,
         "autoplay": "start" if start is not None else "evidence" if first else "",
         "subject": subject,
         "asked": asked,

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from detection.search import example
 from indexer.analysis import Word
 from medsite.actions import accounts, curation, events, notes
+from medsite.forms.search import SUBJECT, SearchForm
 from medsite.models import Folder, Judgement, User, VideoFile
 from tests.medsite.pages.steps import expect_refusal
 from tests.medsite.stock import stock
@@ -127,6 +128,22 @@ def test_no_page_asks_more_queries_for_more_rows(admin, client, event, videos, r
     few = queries()
     grow(range(1, 5))
     assert {address: count for address, count in queries().items() if count > few[address]} == {}
+
+
+def test_no_parameter_breaks_a_page(admin, client, event, videos):
+    taken = {
+        "/": SearchForm.base_fields,
+        f"/videos/{videos['bay'].pk}/": ["t", *SUBJECT],
+        f"/events/{event.pk}/": ["compare"],
+        f"/events/{event.pk}/examples/": ["kind", "page"],
+        f"/events/{event.pk}/review/": ["skip", "last"],
+        "/events/knowledge/": ["concept", "page"],
+        "/library/": ["name", "state", "page"],
+        "/library/subfolders/": ["path"],
+    }
+    asked = [(address, name) for address, names in taken.items() for name in names]
+    for junk in ("-1", "9" * 30, "nan", "\0/"):
+        assert {client.get(address, {name: junk}).status_code for address, name in asked} == {200, 400}
 
 
 def test_an_upload_past_the_limit_is_refused(admin, client, settings):

@@ -153,7 +153,7 @@ def test_filling_the_library(page, recordings, tmp_path):
 def test_from_the_printed_link_to_a_colleagues_account(stranger, site):
     page = stranger
     page.goto(sign_in_link(site))
-    page.get_by_label("Name").fill("ada")
+    page.get_by_label("Username").fill("ada")
     for label in ("Password", "Password confirmation"):
         page.get_by_label(label, exact=True).fill(PASSWORD)
     button(page, "Save and start").click()
@@ -165,7 +165,7 @@ def test_from_the_printed_link_to_a_colleagues_account(stranger, site):
     page.get_by_label("Password").fill(PASSWORD)
     button(page, "Sign in").click()
 
-    page.get_by_label("Name", exact=True).fill("grace")
+    page.get_by_label("Username").fill("grace")
     page.get_by_label("Role", exact=True).select_option("Editor")
     button(page, "Add, and make a sign-in link").click()
     link = page.get_by_label("Send this link to grace").input_value()

@@ -11,14 +11,18 @@ let queue = [];
 
 const spanOf = (element) => [Number(element.dataset.start), Number(element.dataset.end)];
 
+/** Whether the sound is off only because the browser would not start with it. */
+let silenced = false;
+
 async function play() {
+  if (silenced && navigator.userActivation?.hasBeenActive) player.muted = silenced = false;
   try {
     await player.play();
   } catch (refusal) {
     // Before any click, a browser plays only without sound.
     if (refusal.name !== "NotAllowedError" || player.muted) return;
-    player.muted = true;
-    play();
+    player.muted = silenced = true;
+    player.play().catch(() => {});
   }
 }
 
@@ -107,7 +111,7 @@ on("click", "#play-or-pause", () => (player.paused ? play() : player.pause()));
 const { source, start, autoplay } = player.dataset;
 const ready = source ? attach(player, source) : new Promise(() => {});
 ready.then(() => {
-  seek(Number(start)); // even to 0, since that puts a full frame in place of the poster
+  if (Number(start)) seek(Number(start));
   if (autoplay === "evidence") playEvidence();
   if (autoplay === "start") play();
 });

@@ -53,7 +53,15 @@ document.addEventListener("keydown", ({ key }) => {
   closeMenus();
 });
 
-on("change", ".drop input", (field) => field.files.length && field.form.requestSubmit());
+on("change", ".drop input", (field) => {
+  const bytes = [...field.files].reduce((sum, file) => sum + file.size, 0);
+  // The server hangs up on a request that is too large, and a browser then shows no reason.
+  if (bytes > Number(field.dataset.mostBytes)) notify("That is too much to upload at once. Add its folder instead.");
+  else if (field.files.length) field.form.requestSubmit();
+});
+
+// The end of a training reloads the page, which must not take away what somebody is typing.
+on("htmx:beforeRequest", "#training", (_, event) => document.querySelector("[open] form") && event.preventDefault());
 
 on("submit", "[data-confirm]", (form, event) => confirm(form.dataset.confirm) || event.preventDefault());
 
