@@ -52,6 +52,7 @@ def announce(kind: str) -> None:
 def listen(wake: Callable[[str], None]) -> None:
     """Call `wake` with the kind in each message. Never returns."""
     app = celery_app()
+    app.set_current()  # each thread has its own, and another may have made this one
 
     @app.task(name=TASK, shared=False)
     def deliver(kind: str) -> None:

@@ -106,6 +106,7 @@ def test_celery_wakes_the_worker_and_training_does_not_wait_behind_indexing(work
     work(lambda target, progress: eventually(lambda: progress(0.25)), INDEX)
     work(lambda target, progress: None)
     enqueue(INDEX, range(100))
+    announce(INDEX)
     with worker.Worker():
         eventually(Job.objects.filter(progress=0.25).exists)
         enqueue(TRAIN, [1])
