@@ -5,6 +5,7 @@ Fits are cosines, less a share of the frame's hubness.
 
 import numpy as np
 
+CUTOFF = 0.5  # the least score of a hit, to which the fit that `cutoff` gives is mapped
 SURE = 0.06  # a hit in a library of any size
 LEAST = 0.0  # never a hit below this; about one unrelated video in a hundred reaches it
 REACH = 0.025  # once the thing is there, what fits nearly as well as the best is a hit too

@@ -38,9 +38,9 @@ def _same_frames(index: FrameIndex, one: int, other: int) -> bool:
 
 
 def _same_words(index: FrameIndex, one: int, other: int) -> bool:
-    tokens, videos = index.tokens(np.array([one, other]))
+    both = index.tokens(one), index.tokens(other)
     for kind in ("speech", "text"):
-        first, second = (set(tokens["stem"][(tokens["kind"] == KINDS.index(kind)) & (videos == n)]) for n in (0, 1))
+        first, second = (set(tokens["stem"][tokens["kind"] == KINDS.index(kind)].tolist()) for tokens in both)
         if len(first & second) < SAME_WORDS * len(first | second):
             return False
     return True

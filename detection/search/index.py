@@ -113,11 +113,18 @@ class FrameIndex:
         """(videos, 768): each one's mean frame at unit length, or zeros for a sound file."""
         return self.tables["means"][self._records[places]] * np.float32(1 / ONE)
 
-    def tokens(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The videos' tokens end to end, and the position in `places` of each token's video."""
-        counts = self._token_counts[places]
-        rows = np.repeat(self._token_starts[places] - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
-        return self.tables["tokens"].take(rows), np.repeat(np.arange(len(places)), counts)
+    def tokens(self, place: int) -> np.ndarray:
+        return self.tables["tokens"][self._token_starts[place] :][: self._token_counts[place]]
+
+    def mentions(self, places: np.ndarray, stems: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of the videos' tokens that have one of the stems, and the position in `places` of each's video."""
+        column, starts, counts = self.tables["tokens"]["stem"], self._token_starts[places], self._token_counts[places]
+        runs = [column[first:last] for first, last in zip(starts.tolist(), (starts + counts).tolist(), strict=True)]
+        hashes = np.fromiter(map(term_hash, stems), np.uint32)
+        found = np.flatnonzero(np.isin(np.concatenate([column[:0], *runs]), hashes, kind="sort"))
+        ends = np.cumsum(counts)
+        videos = np.searchsorted(ends, found, side="right")
+        return found + (starts + counts - ends)[videos], videos
 
     def typed(self, stem: str) -> np.ndarray:
         """The places of the videos that have the stem in a file name, a note or a correction."""

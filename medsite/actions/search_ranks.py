@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from detection.search import feedback, ranking, wording
+from detection.search.cutoff import CUTOFF
 from detection.search.example import token_vector
 from detection.search.index import FrameIndex
 from detection.search.probe import named_concepts, probability
-from detection.search.ranking import CUTOFF, DEPTH, Ranking, Wanted
+from detection.search.ranking import DEPTH, Ranking, Wanted
 from indexer.analysis import Analysis
 from indexer.batches import batches
 from indexer.errors import RecountError
