@@ -43,7 +43,8 @@ def examples(labels: Iterable[Labelled]) -> list[Example]:
 
 def background(labelled: Collection[int] = ()) -> list[Analysis]:
     """Unlabelled videos. Fingerprints are hashes, so the first few are a random sample, and always the same one."""
-    sample, seconds = [], 0.0
+    sample: list[Video] = []
+    seconds = 0.0
     for video in Video.objects.order_by("fingerprint")[: BACKGROUND_VIDEOS + len(labelled)]:
         if video.pk not in labelled and seconds < BACKGROUND_SECONDS and len(sample) < BACKGROUND_VIDEOS:
             sample.append(video)

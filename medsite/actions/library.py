@@ -42,7 +42,7 @@ def add_paths(paths: Iterable[Path], skip: Collection[str] = ()) -> list[VideoFi
     """Queue what needs indexing in these folders and files, failed files included. Folders are watched from now on."""
     if unknown := set(skip) - set(OPTIONAL_CHANNELS):
         raise RecountError(f"Cannot skip {', '.join(sorted(unknown))}: choose from {', '.join(OPTIONAL_CHANNELS)}.")
-    files = {}
+    files: dict[int, VideoFile] = {}
     for path in [existing(path) for path in paths]:
         if path.is_dir():
             Folder.objects.update_or_create({"skip": sorted(skip)}, path=path)

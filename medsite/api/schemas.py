@@ -1,6 +1,6 @@
 """What several parts of the API take or give."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from ninja import Field, Schema
 from ninja.pagination import LimitOffsetPagination
@@ -12,8 +12,8 @@ Id = Annotated[int, Field(ge=1, le=MAX_ID)]
 Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]  # PostgreSQL cannot hold a NUL
 ObservationType = Literal["visual", "speech", "text", "sound"]
-ResultFormat = Literal[*formats_for("results")]  # type: ignore[valid-type]
-TranscriptFormat = Literal[*formats_for("transcript")]  # type: ignore[valid-type]
+ResultFormat: TypeAlias = Literal[*formats_for("results")]  # type: ignore[valid-type]
+TranscriptFormat: TypeAlias = Literal[*formats_for("transcript")]  # type: ignore[valid-type]
 
 A_FILE = {"responses": {200: {"description": "The file", "content": {"*/*": {"schema": {"format": "binary"}}}}}}
 

@@ -62,4 +62,4 @@ for kind in STATUSES:
 urlpatterns, _, app_name = api.urls
 # Each operation checks its caller itself, since a token is no session.
 for pattern in urlpatterns:
-    login_not_required(pattern.callback)  # type: ignore[union-attr]
+    login_not_required(pattern.callback)  # type: ignore[type-var]
