@@ -37,7 +37,7 @@ def library_index(frames: int) -> FrameIndex:
     more = variations(list(analyses.load(Video.objects.all()[:2000], ["picture"]).values()), seed=1)
     missing = int(max(frames - index.counts.sum(), 0) / index.counts.mean())
     rows = index.new_rows([Entry(-1 - n, 1, picture=each.picture) for n, each in enumerate(islice(more, missing))])
-    return FrameIndex({name: np.concatenate([old, rows[name]], dtype=old.dtype) for name, old in index.tables.items()})
+    return FrameIndex({name: np.concatenate([old, rows[name]]) for name, old in index.tables.items()})
 
 
 def recount_search(index: FrameIndex, query: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ r . q is about (sign(z) . R q) |z|^2 / sum|z|. The estimate is unbiased, and not
 """
 
 import hashlib
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
@@ -68,11 +69,25 @@ def estimate(
     def scan_runs(first: int, last: int) -> None:
         scan(signs, traits, planes, weights, bases, edges[first : last + 1], estimates, peaks[first:last])
 
-    shares = [*np.searchsorted(edges, np.arange(THREADS) * len(signs) // THREADS), len(peaks)]
-    others = _threads.map(scan_runs, shares[1:], shares[2:])
-    scan_runs(*shares[:2])
-    list(others)
+    _share_out(scan_runs, [*np.searchsorted(edges, np.arange(THREADS) * len(signs) // THREADS), len(peaks)])
     return estimates, peaks
+
+
+def products(vectors: np.ndarray, rows: np.ndarray, query: np.ndarray) -> np.ndarray:
+    """`vectors[rows] @ query`, for the frames that the estimates put forward."""
+    from detection.search.kernels import multiply
+
+    found = np.empty(len(rows), np.float32)
+    bounds = [n * len(rows) // THREADS for n in range(THREADS + 1)]
+    _share_out(lambda first, last: multiply(vectors, rows[first:last], query, found[first:last]), bounds)
+    return found
+
+
+def _share_out(work: Callable[[int, int], None], bounds: list[int]) -> None:
+    """Runs `work` between each two bounds, the first in this thread."""
+    others = _threads.map(work, bounds[1:], bounds[2:])
+    work(*bounds[:2])
+    list(others)
 
 
 def _pack(bits: np.ndarray) -> np.ndarray:

@@ -15,7 +15,6 @@ FORMAT = 4
 FORGOTTEN = -1  # the revision of a record that withdraws a video
 EXACT_FRAMES = 50_000  # up to here the vectors themselves are scanned, in less time than Numba takes to load
 SAMPLED_FRAMES = 4096
-CHUNK = 128  # frames that are copied at once, which then stay in the processor's cache
 ONE = 2**15 - 1  # vectors are kept as whole numbers, which NumPy multiplies six times as fast as float16
 
 RECORD = np.dtype(
@@ -90,12 +89,11 @@ class FrameIndex:
         return self.tables["vectors"][rows] * np.float32(1 / ONE)
 
     def products(self, rows: np.ndarray | slice, query: np.ndarray) -> np.ndarray:
-        """`vectors(rows) @ query`, without a copy of them all."""
+        """`vectors(rows) @ query`, without a copy of them in float32."""
         vectors, query = self.tables["vectors"], query.astype(np.float32) / ONE
-        if isinstance(rows, slice):
-            return np.einsum("fd,d->f", vectors[rows], query)
-        chunks = (vectors.take(rows[first : first + CHUNK], axis=0) for first in range(0, len(rows) or 1, CHUNK))
-        return np.concatenate([np.einsum("fd,d->f", chunk, query) for chunk in chunks])
+        if isinstance(rows, np.ndarray) and len(vectors) > EXACT_FRAMES:
+            return codes.products(vectors, rows, query)
+        return np.einsum("fd,d->f", vectors[rows], query)
 
     def blends(self, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """(blends, 768): weighted sums of frames at unit length, from (blends, frames) arrays. Row -1 is left out."""
@@ -151,7 +149,7 @@ class FrameIndex:
         sums = np.array([each.sum(axis=0) for each in frames], np.float32).reshape(-1, VECTOR_SIZE)
         records = [(e.id, e.revision, len(e.picture.times), len(e.tokens), e.duration, e.date) for e in entries]
         typed = [np.unique(entry.tokens["stem"][entry.tokens["typed"]]) for entry in entries]
-        return {
+        rows = {
             "records": np.array(records, RECORD),
             "means": _whole(_unit(sums)),
             "tokens": np.concatenate([np.empty(0, TOKEN), *(entry.tokens for entry in entries)]),
@@ -161,6 +159,7 @@ class FrameIndex:
             "times": np.concatenate([[], *(entry.picture.times for entry in entries)]),
             **self._new_codes(vectors),
         }
+        return {name: rows[name].astype(row.base, copy=False) for name, row in TABLES.items()}
 
     def _new_codes(self, vectors: np.ndarray) -> dict[str, np.ndarray]:
         """A block's centre is the mean of the frames just before it, and of those that open it."""

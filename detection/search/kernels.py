@@ -1,4 +1,4 @@
-"""The inner loop of the scan."""
+"""The inner loops of a large library's search."""
 
 from typing import Any
 
@@ -50,3 +50,13 @@ def scan(
             estimate += second * traits[frame, 1] + third * traits[frame, 2]
             estimates[frame], peak = estimate, max(peak, estimate)
         peaks[run] = peak
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def multiply(vectors: np.ndarray, rows: np.ndarray, query: np.ndarray, products: np.ndarray) -> None:
+    """products = vectors[rows] @ query"""
+    for n, row in enumerate(rows):
+        total = np.float32(0)
+        for dimension in range(len(query)):
+            total += np.float32(vectors[row, dimension]) * query[dimension]
+        products[n] = total

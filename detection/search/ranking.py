@@ -14,7 +14,7 @@ from detection.search.query import Query
 from detection.search.sequence import Steps
 from detection.search.tokens import KINDS
 
-DEPTH = 500  # videos that the scan puts forward
+DEPTH = 800  # videos that the scan puts forward
 TELLING = 0.25  # words that score this much are named as a match, if something else makes the video a hit
 ESTIMATE_ERROR = 2.5  # in log odds: three standard deviations of the scan's error
 RULED_OUT = 1e-6  # what is left of the score of a video that fails an operator, where every video is listed

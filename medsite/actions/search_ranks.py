@@ -158,7 +158,8 @@ def _examples(index: FrameIndex, request: Request) -> list[np.ndarray]:
 def _candidates(index: FrameIndex, wanted: Wanted, typed: Mapping[str, np.ndarray], allowed: np.ndarray) -> np.ndarray:
     """The places of the videos that have the query's words or concepts, and of those that people have marked."""
     store, query = analyses.store(), wanted.query
-    asked = wanted.depth if allowed.all() and len(query.phrases) < 2 else MOST_ASKED
+    most = wanted.depth // 2
+    asked = most if allowed.all() and len(query.phrases) < 2 else MOST_ASKED
     found = [store.find_words(phrase, exact=True, limit=asked) for phrase in query.phrases]
     if not query.phrases:
         found = [store.find_words(query.text, limit=asked), store.find_concepts(named_concepts(query.text), asked // 5)]
@@ -168,12 +169,12 @@ def _candidates(index: FrameIndex, wanted: Wanted, typed: Mapping[str, np.ndarra
         for batch in batches(fingerprints):
             ids.update(Video.objects.filter(fingerprint__in=batch).values_list("fingerprint", "pk"))
         places = index.places(ids[each] for each in fingerprints if each in ids)
-        candidates.append(places[allowed[places]][: MOST_ASKED if query.phrases else wanted.depth])
+        candidates.append(places[allowed[places]][: MOST_ASKED if query.phrases else most])
     held = np.zeros(len(index.ids))
     for stem, places in typed.items():
         held[places] += wanted.weights[stem]
     best = np.flatnonzero(held * allowed)
-    return np.concatenate([*candidates, best[np.argsort(-held[best], kind="stable")[: wanted.depth]]])
+    return np.concatenate([*candidates, best[np.argsort(-held[best], kind="stable")[:most]]])
 
 
 def _marked(index: FrameIndex, request: Request, places: np.ndarray, scores: np.ndarray) -> np.ndarray:

@@ -21,7 +21,7 @@ def frames():
     entries[7:30:4] = [entry._replace(picture=footage.showing("a violin").picture) for entry in entries[7:30:4]]
     first = FrameIndex.of(entries[:500])
     more = first.new_rows([*entries[500:], Entry(7, FORGOTTEN)])
-    return FrameIndex({name: np.concatenate([old, more[name]], dtype=old.dtype) for name, old in first.tables.items()})
+    return FrameIndex({name: np.concatenate([old, more[name]]) for name, old in first.tables.items()})
 
 
 @pytest.mark.parametrize("threads", [1, 3])
