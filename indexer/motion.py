@@ -75,7 +75,7 @@ class MotionSampler:
 
 def mismatch(before: np.ndarray, after: np.ndarray, flow: np.ndarray) -> float:
     pixels = np.dstack(tuple(np.indices(before.shape, np.float32)[::-1]))
-    moved = cv2.remap(after, pixels + flow, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    moved = cv2.remap(after, pixels + flow, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return float(cv2.absdiff(before, moved).mean())
 
 

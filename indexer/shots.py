@@ -39,7 +39,8 @@ class Frames:
         self.layouts = (luma - luma.mean(axis=(1, 2), keepdims=True)).reshape(self.count, -1)
         self.contrast = np.sqrt(squared(self.layouts) / self.layouts.shape[1])
         fine = yuv[..., 0].astype(np.float32)
-        self.detail = sum(squared(np.diff(fine, axis=axis).reshape(self.count, -1)) for axis in (1, 2)) + 1
+        down, across = (np.diff(fine, axis=axis).reshape(self.count, -1) for axis in (1, 2))
+        self.detail = squared(down) + squared(across) + 1
         grey = np.abs(yuv[:, ::8, ::8, 1:].mean(axis=(1, 2)) - 128).max(axis=1) < BLANK_RANGE
         self.blank = grey & (np.ptp(luma, axis=(1, 2)) < BLANK_RANGE)
 
@@ -99,17 +100,17 @@ def mark_cuts(frames: Frames, found: Transitions) -> None:
     gaps = sliding_window_view(np.pad(frames.times, 4, constant_values=np.inf), 9) - frames.times[:, None]
     nearby = np.where(np.abs(gaps) < 1.1, sliding_window_view(np.pad(steps, 4), 9), 0)
     motion = np.sort(np.delete(nearby, 4, axis=1))[:, -2]  # the largest may be another cut
-    for cut in np.flatnonzero(steps - motion > CUT):
+    for cut in np.flatnonzero(steps - motion > CUT).tolist():
         if found.mixed[cut - 1 : cut + 1].any() or found.starts[cut - 1]:
             continue
         first, last = frames.around(cut, FLASH_SECONDS)
-        earlier, later = np.arange(min(first, cut - 1), cut), np.arange(cut, last + 1)
+        earlier, later = np.arange(min(int(first), cut - 1), cut), np.arange(cut, last + 1)
         found.starts[cut] = frames.difference(earlier[:, None], later).min() - motion[cut] > CUT
 
 
 def mark_dissolves(frames: Frames, found: Transitions) -> None:
     """A dissolve's middle is the mean of two different pictures, and has less detail than they do."""
-    candidates = []
+    candidates: list[tuple[float, int, int, int]] = []
     middle = np.arange(frames.count)
     for half in DISSOLVE_HALVES:
         a, b = frames.around(middle, half + 0.01)
