@@ -1,8 +1,12 @@
 """Which video somebody means by a path or a file name."""
 
+import os
 import re
 from collections import defaultdict
 from pathlib import Path
+
+from django.db.models import BinaryField
+from django.db.models.functions import Cast
 
 from indexer.errors import RecountError
 from indexer.names import readable
@@ -14,13 +18,14 @@ class VideoFinder:
 
     def __init__(self) -> None:
         self.by_name = defaultdict(list)
-        for path, video_id in VideoFile.objects.exclude(video=None).values_list("path", "video_id"):
-            self.by_name[parts(path)[-1].casefold()].append((path, video_id))
+        as_bytes = Cast("path", BinaryField())  # making a Path of every row would take five times as long
+        for name, path, video_id in VideoFile.objects.exclude(video=None).values_list("name", as_bytes, "video_id"):
+            self.by_name[name.rpartition("\\")[2].casefold()].append((path, video_id))
 
     def find(self, name: str) -> tuple[Path, int]:
         """The path and video id for a whole path or its last parts. Letter case decides only between equals."""
         wanted = parts(name) or [""]
-        candidates = self.by_name.get(wanted[-1].casefold(), [])
+        candidates = [(Path(os.fsdecode(path)), pk) for path, pk in self.by_name.get(wanted[-1].casefold(), [])]
         here = Path(name).parent.resolve() / Path(name).name if "\0" not in name else None
         for is_match in (
             lambda path: path == here,
