@@ -61,3 +61,21 @@ def sign_in(client, role, name=""):
     user = User.objects.create_user(name or role.label.lower(), role=role)
     client.force_login(user, "django.contrib.auth.backends.ModelBackend")
     return user
+
+
+def pages(event, video):
+    """An address for each page behind the sign-in."""
+    tabs = ("", "examples/", "states/", "evidence/", "review/", "blind-review/", "blind-review/?start")
+    return [
+        "/",
+        "/?q=sailboat&sort=newest",
+        "/?q=an+elephant",
+        f"/?event={event.pk}",
+        f"/videos/{video.pk}/?event={event.pk}",
+        "/events/",
+        "/events/knowledge/",
+        *(f"/events/{event.pk}/{tab}" for tab in tabs),
+        "/library/",
+        "/people/",
+        "/account/",
+    ]

@@ -7,13 +7,13 @@ from itertools import product
 import pytest
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver
+from django.urls import URLResolver, get_resolver, resolve
 
 from medsite.actions import accounts, notes
 from medsite.analyses import store
 from medsite.api.urls import api
 from medsite.models import Folder, Job, Role, Token
-from tests.medsite.pages.conftest import sign_in
+from tests.medsite.pages.conftest import pages, sign_in
 
 STRANGER = 0
 
@@ -61,11 +61,14 @@ RULES = {
 LEAST_ROLE = {rule: role for role, rules in RULES.items() for rule in rules.split()}
 
 
+def plain(route):
+    """As it is written in RULES, whether it was made by path() or by a regular expression."""
+    return re.sub(r"<\w+:", "<", re.sub(r"\(\?P(<\w+>).*?\)", r"\1", route)).strip("^$")
+
+
 def routes(patterns=None, prefix=""):
-    """Each as it is written in RULES, whether it was made by path() or by a regular expression."""
     for each in get_resolver().url_patterns if patterns is None else patterns:
-        route = re.sub(r"\(\?P(<\w+>).*?\)", r"\1", str(each.pattern)).strip("^$")
-        route = prefix + re.sub(r"<\w+:", "<", route)
+        route = prefix + plain(str(each.pattern))
         yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route or "/"]
 
 
@@ -152,6 +155,14 @@ def test_each_role_reaches_what_it_may_and_nothing_more(address, recordings):
         if is_refused(response) == may or status == 404:
             faults.append(f"{method} {route} as {caller.user or 'a stranger'}: {status}")
     assert not faults, "\n".join(faults)
+
+
+def test_no_page_offers_what_the_role_may_not_do(event, videos):
+    for caller in map(Caller, (Role.VIEWER, Role.EDITOR)):
+        text = "".join(caller.get(address).text for address in pages(event, videos["regatta"]))
+        offered = set(re.findall(r'(?:href|action|hx-get|hx-post)="(/(?!static/)[^"?#]*)', text))
+        needed = {least_role("GET", plain(resolve(path).route) or "/") for path in offered}
+        assert max(needed) == caller.role
 
 
 def test_a_viewer_may_mark_a_search_but_not_label_by_it(event, videos, client):

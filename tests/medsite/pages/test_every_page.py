@@ -1,42 +1,29 @@
 """What holds for every page: it is accessible, fits a phone, keeps text as text, and asks no query per row."""
 
 import shutil
+import socket
 from dataclasses import replace
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
+from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
 from detection.search import example
 from indexer.analysis import Word
 from medsite.actions import accounts, curation, events, notes
+from medsite.analyses import store
 from medsite.forms.search import SUBJECT, SearchForm
 from medsite.models import Folder, Judgement, User, VideoFile
+from tests.medsite.pages.conftest import pages
 from tests.medsite.pages.steps import expect_refusal
 from tests.medsite.stock import stock
 
 MARKUP = "\"'><i id=injected>{{7}}"
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
-
-
-def pages(event, video):
-    tabs = ("", "examples/", "states/", "evidence/", "review/", "blind-review/", "blind-review/?start")
-    return [
-        "/",
-        "/?q=sailboat&sort=newest",
-        "/?q=an+elephant",
-        f"/?event={event.pk}",
-        f"/videos/{video.pk}/?event={event.pk}",
-        "/events/",
-        "/events/knowledge/",
-        *(f"/events/{event.pk}/{tab}" for tab in tabs),
-        "/library/",
-        "/people/",
-        "/account/",
-    ]
 
 
 def faults(page):
@@ -158,3 +145,18 @@ def test_a_picture_that_cannot_be_used_is_refused_with_the_cause(admin, client, 
     response = client.post("/results/picture/", {"file": SimpleUploadedFile("photo.jpg", bytes(size))})
     assert response.status_code == 400
     assert cause in response.text
+
+
+def test_an_unreachable_search_server_is_explained(admin, client, videos, settings):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        settings.ELASTICSEARCH_URL = f"http://127.0.0.1:{unanswered.getsockname()[1]}"
+        store.cache_clear()
+        response = client.get("/?q=sailboat")
+    assert response.status_code == 503
+    assert settings.ELASTICSEARCH_URL in response.text
+    assert 'value="sailboat"' in response.text
+
+
+def test_the_page_for_a_crash_needs_nothing_that_could_have_crashed():
+    assert "recount doctor" in render_to_string("500.html")

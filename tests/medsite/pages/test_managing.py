@@ -137,8 +137,10 @@ def test_filling_the_library(page, recordings, tmp_path):
     with Worker():
         expect(row("winter.mp4")).to_contain_text("Indexed")
         expect(row("broken.mp4")).to_contain_text("damaged")
-        shutil.copy2(recordings["street"][1], folder / "broken.mp4")
-        button(row("broken.mp4"), "Retry").dispatch_event("click")
+    shutil.copy2(recordings["street"][1], folder / "broken.mp4")
+    button(row("broken.mp4"), "Retry").click()
+    expect(row("broken.mp4")).to_contain_text("Waiting")
+    with Worker():
         expect(row("broken.mp4")).to_contain_text("Indexed")
         shutil.copy2(recordings["games"][1], folder)
         expect(row("games.mp4")).to_contain_text("Indexed")

@@ -16,7 +16,8 @@ form.q.addEventListener("input", () => {
 // The keys of the results would otherwise be typed into the box, and a phone's keyboard would cover them.
 form.addEventListener("htmx:afterRequest", ({ detail }) => {
   const isUnchanged = form.q.value === detail.requestConfig.parameters.q;
-  if (isUnchanged && document.activeElement === form.q && document.querySelector(".hit")) form.q.blur();
+  if (!isUnchanged || document.activeElement !== form.q || !document.querySelector(".hit")) return;
+  document.getElementById("count").focus({ preventScroll: true });
 });
 
 on("click", "#show-filters", (button) => {
