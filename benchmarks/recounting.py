@@ -31,7 +31,7 @@ from medsite.models import Event, Video  # noqa: E402
 from recounting import Observation, recount_query  # noqa: E402
 
 PAGE = 20
-COLUMNS, WIDTH, HEIGHT, CAPTION = 5, 400, 300, 44
+COLUMNS, WIDTH, HEIGHT, CAPTION = 4, 324, 184, 22
 Drawn = tuple[Video, Observation]
 
 
@@ -47,18 +47,22 @@ def contact_sheet(drawn: Sequence[Drawn], first: int) -> Image.Image:
     for n, (video, observation) in enumerate(drawn):
         left, top = n % COLUMNS * WIDTH, n // COLUMNS * (HEIGHT + CAPTION)
         frame = Image.open(io.BytesIO(thumbnail(video, observation.time)))
-        sheet.paste(frame.crop((0, 0, WIDTH - 4, HEIGHT)), (left, top))
-        caption = f"{first + n} {observation.text}".replace(", ", ",\n", 1)
-        ImageDraw.Draw(sheet).text((left + 2, top + HEIGHT), caption, "black", ImageFont.load_default(18))
+        frame.thumbnail((WIDTH - 4, HEIGHT))
+        sheet.paste(frame, (left, top))
+        caption = f"{first + n} {observation.text}"
+        ImageDraw.Draw(sheet).text((left + 2, top + HEIGHT), caption, "black", ImageFont.load_default(13))
     return sheet
 
 
-def hour_long(analyses: Sequence[Analysis], words: Sequence[str], chance: random.Random) -> Analysis:
+def long_video(seconds: int, analyses: Sequence[Analysis], words: Sequence[str], chance: random.Random) -> Analysis:
     """Real frames in a row, one every three seconds, under talk that never stops."""
-    vectors = np.concatenate([each.picture.vectors for each in chance.choices(analyses, k=1200)])[:1200]
+    vectors = np.concatenate([each.picture.vectors for each in chance.choices(analyses, k=seconds // 3)])[
+        : seconds // 3
+    ]
     pieces = 3.0 * (np.arange(len(vectors))[:, None] + np.array([0, 1]))
-    speech = tuple(Word(n * 0.4, n * 0.4 + 0.3, word, 0.9) for n, word in enumerate(chance.choices(words, k=9000)))
-    return Analysis("", Media(3600), picture=Picture(pieces, pieces, pieces.mean(axis=1), vectors), speech=speech)
+    said = chance.choices(words, k=int(seconds / 0.4))
+    speech = tuple(Word(n * 0.4, n * 0.4 + 0.3, word, 0.9) for n, word in enumerate(said))
+    return Analysis("", Media(seconds), picture=Picture(pieces, pieces, pieces.mean(axis=1), vectors), speech=speech)
 
 
 def milliseconds(recount: Callable[[dict[int, Analysis]], object], page: dict[int, Analysis]) -> float:
@@ -76,17 +80,23 @@ def time_pages(event: Event, captions: Sequence[str], chance: random.Random) -> 
     videos = [hit.video for hit in search(Request(event=event, everything=True, limit=PAGE)).hits]
     clips, words, vector = load(videos), " ".join(captions).split(), text_vector(event.name)
 
+    scores = np.random.default_rng(0).beta(1, 2, 1200)
+
     def by_event(page: dict[int, Analysis]) -> object:
         return recount_event(event, videos, page)
 
     def by_text(page: dict[int, Analysis]) -> object:
-        scores = np.random.default_rng(0).beta(1, 2, 1200)
         keywords = {"cook": 1.0, "kitchen": 1.0}
         return [recount_query(each, scores[: len(each.picture.times)], keywords, vector) for each in page.values()]
 
-    hours = {pk: hour_long(list(clips.values()), words, chance) for pk in clips}
+    pages = {"Web clips": clips} | {
+        f"{minutes} minutes each, with speech": {
+            pk: long_video(60 * minutes, list(clips.values()), words, chance) for pk in clips
+        }
+        for minutes in (5, 60)
+    }
     print(f"| {PAGE} results | Event, ms | Text search, ms |\n|---|---|---|")
-    for name, page in (("Web clips", clips), ("An hour each, with speech", hours)):
+    for name, page in pages.items():
         print(f"| {name} | {milliseconds(by_event, page):.0f} | {milliseconds(by_text, page):.0f} |")
 
 
@@ -103,9 +113,11 @@ def main() -> None:
     if arguments.sheets:
         arguments.sheets.mkdir(parents=True, exist_ok=True)
         drawn = draw([Request(event=event) for event in events], 50, chance)
-        drawn += draw([Request(caption, text_only=True, limit=5) for caption in chance.sample(captions, 60)], 50, chance)
+        drawn += draw(
+            [Request(caption, text_only=True, limit=5) for caption in chance.sample(captions, 60)], 50, chance
+        )
         for first in range(0, len(drawn), PAGE):
-            contact_sheet(drawn[first : first + PAGE], first + 1).save(arguments.sheets / f"{first + 1:03}.jpg")
+            contact_sheet(drawn[first : first + PAGE], first + 1).save(arguments.sheets / f"{first + 1:03}.png")
     time_pages(events[0], captions, chance)
 
 

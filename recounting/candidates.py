@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from detection.vocabulary import concept_names
-from indexer.analysis import Picture
 from indexer.concepts import vocabulary
 from recounting.naming import PRESENT_IF_LISTED, most_relevant, present
 from recounting.relatedness import related_concepts
 from recounting.segments import informative_spans
+from recounting.shortlist import Shortlist
 from recounting.visual import responses
 from recounting.whitelist import Candidate
 
@@ -28,17 +28,16 @@ class HeldOut(NamedTuple):
     """A positive, as a model that was not trained on it sees it."""
 
     fingerprint: str
-    picture: Picture
-    log_odds: np.ndarray  # (frames,)
+    shortlist: Shortlist
     weights: np.ndarray  # (concepts,)
 
 
 def candidates(positives: Sequence[HeldOut], weights: np.ndarray, relatedness: np.ndarray) -> tuple[Candidate, ...]:
     """The most often selected first. `weights` are the final SVM's, and `relatedness` is to the event's name."""
     sightings: dict[int, dict[str, tuple[float, float]]] = defaultdict(dict)
-    for fingerprint, picture, log_odds, held_out_weights in positives:
+    for fingerprint, (picture, scores, log_odds), held_out_weights in positives:
         for span in informative_spans(picture, log_odds):
-            shares, pooled = responses(picture, span)
+            shares, pooled = responses(picture, span, scores)
             for name in most_relevant(present(shares, PRESENT_IF_LISTED), held_out_weights * pooled):
                 sighting = name.confidence, float(picture.times[span.frame])
                 sightings[name.concept][fingerprint] = max(sighting, sightings[name.concept].get(fingerprint, sighting))

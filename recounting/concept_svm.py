@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from indexer.analysis import Analysis, Picture
+from indexer.analysis import Analysis
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +24,9 @@ class ConceptSVM:
         svm = LinearSVC(class_weight="balanced", random_state=0).fit(np.vstack([positives, negatives]), truth)
         return cls(svm.coef_[0].astype(np.float32), float(svm.intercept_[0]))
 
-    def log_odds(self, picture: Picture) -> np.ndarray:
+    def log_odds(self, concepts: np.ndarray) -> np.ndarray:
         """(frames,) scores. The SVM is linear, so their mean over a segment is its score of the pooled response."""
-        return picture.concepts @ self.weights + self.bias
+        return concepts @ self.weights + self.bias
 
 
 def video_responses(clips: Sequence[Analysis]) -> np.ndarray:

@@ -17,13 +17,13 @@ MOST_OF_A_KIND = {"action": 1, "object": 2, "scene": 1}
 """The paper's limits, in the order in which the names are read."""
 PRESENT = 0.25
 """The share that the concepts with one general name need together, to count as in the picture."""
-PRESENT_IF_LISTED = 0.15
+PRESENT_IF_LISTED = 0.08
 """Enough for the whitelist, which has already ruled out most of the mistakes that could be made."""
-SPECIFIC = 0.6
+SPECIFIC = 0.5
 """The part of its general name's share that a concept needs, to be called by its own."""
 GENRES = ("footage", "television programme", "filmed drama")
-GUESSWORK = 2
-"""A still frame only hints at what is being done, or at the kind of film it is from. Those need this times more."""
+GUESSWORK = 0.2
+"""A still frame only hints at what is being done, or at the kind of film it is from. Those need this much more."""
 
 
 class Name(NamedTuple):
@@ -34,27 +34,26 @@ class Name(NamedTuple):
 
 class _Columns(NamedTuple):
     family: np.ndarray  # equal for the concepts that have the same general name
-    doubt: np.ndarray
+    doubt: np.ndarray  # (families,)
     is_object: np.ndarray
 
 
 @cache
 def _columns() -> _Columns:
     _, kinds, generals = map(np.array, zip(*vocabulary(), strict=True))
-    doubt = np.where((kinds == "action") | np.isin(generals, GENRES), GUESSWORK, 1)
-    return _Columns(np.unique(generals, return_inverse=True)[1], doubt, kinds == "object")
+    names, firsts, families = np.unique(generals, return_index=True, return_inverse=True)
+    return _Columns(families, GUESSWORK * ((kinds[firsts] == "action") | np.isin(names, GENRES)), kinds == "object")
 
 
 def present(shares: np.ndarray, least: float = PRESENT) -> list[Name]:
     """What the picture shows, the surest first. Rivals such as a wolf and a fox give way to their general name."""
     families, doubt, _ = _columns()
-    sureness = shares / doubt
-    totals = np.bincount(families, sureness)
+    totals, needed = np.bincount(families, shares), least + doubt
     names = []
-    for family in sorted(np.flatnonzero(totals >= least), key=lambda family: -totals[family]):
+    for family in sorted(np.flatnonzero(totals >= needed), key=lambda family: needed[family] - totals[family]):
         best = int(np.argmax(shares * (families == family)))
-        specific = sureness[best] >= max(least, SPECIFIC * totals[family])
-        concept, share = vocabulary()[best], shares[best] if specific else totals[family] * doubt[best]
+        specific = shares[best] >= max(needed[family], SPECIFIC * totals[family])
+        concept, share = vocabulary()[best], shares[best] if specific else totals[family]
         names.append(Name(best, concept.name if specific else concept.general, min(1.0, math.sqrt(share))))
     return names
 

@@ -20,7 +20,7 @@ from recounting.concept_svm import ConceptSVM, video_responses
 from recounting.observation import CONVINCING, Observation, Recounting, nearest_frame_time
 from recounting.relatedness import relatedness_to
 from recounting.screen_text import keyword_profile, text_observations
-from recounting.segments import log_odds_of
+from recounting.shortlist import Shortlist, convincing_bar, shortlists
 from recounting.speech import speech_observations
 from recounting.topic import Topic
 from recounting.visual import visual_observations
@@ -32,13 +32,13 @@ MOST_CLIPS = 300
 """Of each class. More would slow training and barely move the weights."""
 FEWEST_OTHERS = 100
 """Unlabelled videos that are not hits make the negatives up to this."""
-SVM_SHARE = 1.0
 
 
 @dataclass(frozen=True, eq=False)
 class Recounter:
     detector: Detector
     svm: ConceptSVM | None  # None until there are examples
+    bar: float  # the log odds from which a frame is convincing
     relatedness: np.ndarray  # (concepts,) cosines with the event's name, which rank concepts until then
     topic: Topic
     profile: dict[str, float]  # of screen text: {stem: weight}
@@ -54,8 +54,8 @@ class Recounter:
         unlabelled = [clips(analysis)[0] for analysis in background[: max(0, FEWEST_OTHERS - len(negatives))]]
         misses = detector.probabilities(unlabelled) < detector.threshold
         others = [*negatives, *compress(unlabelled, misses)]
-        topic = Topic.learn(kit, detector.speech_weights, positives, others)
-        profile = keyword_profile(kit.keywords, positives, others)
+        topic = Topic.learn(kit, detector.keywords, detector.speech_weights, positives, others)
+        profile = keyword_profile(detector.keywords, positives, others)
 
         positives, others = ([clip for clip in side if len(clip.picture.times)] for side in (positives, others))
         relatedness = relatedness_to(text_vector(PROMPT.format(kit.name)))
@@ -63,16 +63,26 @@ class Recounter:
         svm = ConceptSVM.fit(video_responses(positives), rest)
         held_out = list(_held_out(detector, positives, rest, relatedness))
         found = candidates(held_out, svm.weights if svm else relatedness, relatedness)
-        return cls(detector, svm, relatedness, topic, profile, found)
+        return cls(
+            detector, svm, convincing_bar(detector, svm, others[:FEWEST_OTHERS]), relatedness, topic, profile, found
+        )
 
     def recount(self, analysis: Analysis, curation: Curation | None = None) -> Recounting:
-        curation = curation or Curation()
+        return self.recount_all([analysis], curation)[0]
+
+    def recount_all(self, analyses: Sequence[Analysis], curation: Curation | None = None) -> list[Recounting]:
+        """Many together cost much less than each alone."""
+        pairs = zip(analyses, shortlists(self.detector, self.svm, analyses, self.bar), strict=True)
+        return [self._recount(analysis, shortlist, curation or Curation()) for analysis, shortlist in pairs]
+
+    def _recount(self, analysis: Analysis, shortlist: Shortlist, curation: Curation) -> Recounting:
         visual = visual_observations(
-            analysis.picture,
-            _log_odds(self.detector, self.svm, analysis),
+            shortlist.picture,
+            shortlist.log_odds,
             self.svm.weights if self.svm else self.relatedness,
             curation.rulings([each.concept for each in self.candidates if each.proposed]),
             curation.shown_as,
+            shortlist.concepts,
         )
         speech = speech_observations(analysis, self.topic.weights, self.topic.repairs)
         threshold = self.speech_threshold if curation.speech_threshold is None else curation.speech_threshold
@@ -101,6 +111,7 @@ class Recounter:
         meta = {
             "concepts": concept_names(),
             "bias": self.svm.bias if self.svm else None,
+            "bar": self.bar,
             "topic": asdict(self.topic),
             "profile": self.profile,
             "candidates": [asdict(each) for each in self.candidates],
@@ -117,19 +128,15 @@ class Recounter:
         today = {name: array[columns] * (columns >= 0) for name, array in arrays.items()}
         svm = ConceptSVM(today["weights"], meta["bias"]) if "weights" in today else None
         found = (Candidate(**each | {"examples": tuple(map(tuple, each["examples"]))}) for each in meta["candidates"])
-        return cls(detector, svm, today["relatedness"], Topic(**meta["topic"]), meta["profile"], tuple(found))
+        return cls(
+            detector, svm, meta["bar"], today["relatedness"], Topic(**meta["topic"]), meta["profile"], tuple(found)
+        )
 
 
 def _best_clip(detector: Detector, example: Example) -> Analysis:
     """The part of a long example that is most like the event, which its mean response would drown."""
     parts = clips(excerpt(example.analysis, *example.span))
     return parts[detector.clip_scores(parts).argmax()] if len(parts) > 1 else parts[0]
-
-
-def _log_odds(detector: Detector, svm: ConceptSVM | None, analysis: Analysis) -> np.ndarray:
-    """(frames,) scores, above 0 where a frame is enough to make its video a hit."""
-    log_odds = log_odds_of(detector.frame_scores(analysis)) - log_odds_of(detector.threshold)
-    return log_odds + SVM_SHARE * svm.log_odds(analysis.picture) if svm else log_odds
 
 
 def _held_out(
@@ -139,7 +146,6 @@ def _held_out(
     videos = sorted({clip.fingerprint for clip in positives})
     for fold in (set(videos[n::FOLDS]) for n in range(min(FOLDS, len(videos)))):
         svm = ConceptSVM.fit(video_responses([clip for clip in positives if clip.fingerprint not in fold]), rest)
-        for clip in (clip for clip in positives if clip.fingerprint in fold):
-            yield HeldOut(
-                clip.fingerprint, clip.picture, _log_odds(detector, svm, clip), svm.weights if svm else relatedness
-            )
+        unseen = [clip for clip in positives if clip.fingerprint in fold]
+        for clip, shortlist in zip(unseen, shortlists(detector, svm, unseen), strict=True):
+            yield HeldOut(clip.fingerprint, shortlist, svm.weights if svm else relatedness)

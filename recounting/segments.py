@@ -12,6 +12,8 @@ STEP = 50 / 30
 """The paper's 100 frames with a step of 50, at 30 frames a second."""
 LONGEST = LENGTH + STEP
 """Two overlapping segments merge into one. More of the same shot would take longer to watch and prove no more."""
+WEAKER = 3.0
+"""In log odds. Beside evidence that is twenty times as sure, a segment is more often a look-alike than a help."""
 REPEAT = 0.9
 """Frames whose vectors have this cosine show the same view."""
 
@@ -33,7 +35,7 @@ def segments(shots: np.ndarray) -> np.ndarray:
 
 
 def pool(values: np.ndarray, pieces: np.ndarray, spans: np.ndarray) -> np.ndarray:
-    """Equation 1: the mean over each span of (frames,) values, each of which holds for its frame's piece."""
+    """Equation 1: the mean over each span of (frames,) values, each of which holds until the next frame's piece."""
     edges = np.append(pieces[:, 0], pieces[-1, 1])
     integral = np.interp(spans, edges, np.append(0, np.cumsum(values * np.diff(edges))))
     return (integral[:, 1] - integral[:, 0]) / np.maximum(spans[:, 1] - spans[:, 0], 1e-9)
@@ -55,10 +57,11 @@ def informative_spans(picture: Picture, log_odds: np.ndarray) -> list[Span]:
     frames = np.searchsorted(picture.times, spans)
     # A segment in which no frame was looked at proves nothing.
     spans, frames = (each[frames[:, 0] < frames[:, 1]] for each in (spans, frames))
-    scores = 1 / (1 + np.exp(-pool(log_odds, picture.pieces, spans)))
+    pooled = pool(log_odds, picture.pieces, spans)
+    scores = 1 / (1 + np.exp(-pooled))
     kept: list[Span] = []
     for n in np.argsort(-scores, kind="stable")[: MOST_OF_A_TYPE**3]:
-        if kept and (scores[n] < CONVINCING or len(kept) == MOST_OF_A_TYPE):
+        if kept and (scores[n] < CONVINCING or pooled[n] < pooled.max() - WEAKER or len(kept) == MOST_OF_A_TYPE):
             break
         first, last = frames[n]
         _keep(Span(*spans[n].tolist(), float(scores[n]), int(first + log_odds[first:last].argmax())), kept, picture)

@@ -39,15 +39,20 @@ class Topic:
 
     @classmethod
     def learn(
-        cls, kit: EventKit, learned: Mapping[str, float], positives: Sequence[Analysis], negatives: Sequence[Analysis]
+        cls,
+        kit: EventKit,
+        keywords: Mapping[str, float],
+        learned: Mapping[str, float],
+        positives: Sequence[Analysis],
+        negatives: Sequence[Analysis],
     ) -> "Topic":
-        """Join the speech SVM's `learned` weights with the kit's keywords, so that few examples or none will do."""
+        """Join the speech SVM's `learned` weights with the kit's `keywords`, so that few examples or none will do."""
         spoken = (word.text for analysis in positives for word in analysis.speech)
         spellings = _spellings(spoken) | _spellings([kit.name, kit.description])
         weights = {
             term: weight
-            for term in sorted({*learned, *kit.keywords} & spellings.keys())
-            if (weight := max(learned.get(term, 0), 0) + kit.keywords.get(term, 0) / SAID_ONCE)
+            for term in sorted({*learned, *keywords} & spellings.keys())
+            if (weight := max(learned.get(term, 0), 0) + keywords.get(term, 0) / SAID_ONCE)
             and is_noun_or_verb(spellings[term], term in content_stems(kit.name))
         }
         ranked = [spellings[term] for term in sorted(weights, key=lambda term: -weights[term])]

@@ -19,15 +19,17 @@ def visual_observations(
     weights: np.ndarray,
     rulings: Mapping[str, bool],
     mapping: Mapping[str, str] | None = None,
+    scores: np.ndarray | None = None,
 ) -> list[Observation]:
     """At most four, best first, from (frames,) log odds and (concepts,) weights. The first may be weak.
 
-    `rulings` are True for the whitelist's concepts, and False for those that are never named.
+    `rulings` are True for the whitelist's concepts, and False for those that are never named. `scores` are the
+    frames' concept scores, where they have been worked out already.
     """
     whitelist, banned = ({name for name, allowed in rulings.items() if allowed == side} for side in (True, False))
     observations: dict[str, Observation] = {}
     for span in informative_spans(picture, log_odds):
-        shares, pooled = responses(picture, span)
+        shares, pooled = responses(picture, span, scores)
         names = describe(shares, weights * pooled, whitelist if span.score >= CONVINCING else (), banned)
         concepts = [vocabulary()[name.concept].name for name in names]
         shown = tuple(
@@ -48,9 +50,9 @@ def visual_observations(
     return list(observations.values())
 
 
-def responses(picture: Picture, span: Span) -> tuple[np.ndarray, np.ndarray]:
+def responses(picture: Picture, span: Span, scores: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
     """Each concept's share, which is high only if both the thumbnail and the span show it, and its pooled response."""
     first, last = np.searchsorted(picture.times, [span.start, span.end])
-    scores = concept_scores(picture.vectors[first:last])
+    scores = concept_scores(picture.vectors[first:last]) if scores is None else scores[first:last]
     pooled = scores.mean(axis=0)
     return scores[span.frame - first] * pooled, pooled

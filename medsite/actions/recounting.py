@@ -28,9 +28,9 @@ def recount_event(
     def marked(video: Video, each: Observation) -> Observation:
         return replace(each, verdict=verdicts.get((video.pk, *span_key(each.type, each.start, each.end))))
 
-    recountings = {}
-    for video in videos:
-        found = recounter.recount(analyses[video.pk], edits) if video.pk in analyses else Recounting()
+    stored = [video for video in videos if video.pk in analyses]
+    recountings = {video.pk: Recounting() for video in videos}
+    for video, found in zip(stored, recounter.recount_all([analyses[v.pk] for v in stored], edits), strict=True):
         recountings[video.pk] = Recounting(
             tuple(marked(video, each) for each in found.observations), found.closest and marked(video, found.closest)
         )

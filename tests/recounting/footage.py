@@ -1,5 +1,7 @@
 """Made-up analyses whose frames leave no doubt of the concept that they show."""
 
+from functools import cache
+
 import numpy as np
 
 from detection.vocabulary import concept_names
@@ -16,9 +18,10 @@ class ClearFootage(Footage):
         )
 
     @staticmethod
+    @cache
     def _telltale(subject):
         vectors, name = concept_vectors(), str(subject).split(maxsplit=1)[-1]
         if name not in concept_names():
             return np.zeros_like(vectors[0])
         own = vectors[concept_names().index(name)]
-        return unit(own - vectors[np.argsort(-vectors @ own)[1:30]].mean(axis=0))
+        return 0.8 * own + unit(own - vectors[np.argsort(-vectors @ own)[1:30]].mean(axis=0))

@@ -28,7 +28,7 @@ def test_rivals_give_way_to_their_general_name():
 
 @pytest.mark.parametrize(
     ("shares", "expected"),
-    [({"kitchen": 0.9, "dog": 0.1}, ["kitchen"]), ({"wolf": 0.35, "dog": 0.3, "fox": 0.3}, ["animal"])],
+    [({"kitchen": 0.9, "dog": 0.05}, ["kitchen"]), ({"wolf": 0.35, "dog": 0.3, "fox": 0.3}, ["animal"])],
 )
 def test_a_concept_that_is_not_in_the_picture_is_not_named_however_the_event_favours_it(shares, expected):
     assert named(shares, {"dog": 1000}, {"dog"}) == expected

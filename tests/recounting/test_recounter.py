@@ -10,6 +10,7 @@ from detection.training import train
 from indexer import archive
 from indexer.errors import RecountError
 from recounting import Curation, Recounter, recount_query
+from recounting.shortlist import shortlists
 
 
 def brief(recounting):
@@ -32,6 +33,22 @@ def test_one_shot_is_found_in_an_hour(recounter, footage):
     subjects[777] = "a dog"
     best = max(recounter.recount(footage.video(*subjects, seconds=3)).observations, key=lambda each: each.importance)
     assert (best.start, best.end, best.text) == (2331, 2334, "dog")
+
+
+def test_a_long_occurrence_does_not_hide_a_short_one(recounter, footage):
+    subjects = footage.everyday(1200)
+    subjects[40:70] = ["a dog"] * 30
+    subjects[900] = "a dog"
+    (shortlist,) = shortlists(recounter.detector, recounter.svm, [footage.video(*subjects, seconds=3)])
+    assert len(shortlist.log_odds) <= 24
+    assert {int(time // 1000) for time in shortlist.picture.times[shortlist.log_odds > 0]} == {0, 2}
+
+
+def test_a_page_gives_each_video_the_recounting_that_it_gets_alone(recounter, footage):
+    page = [footage.showing("a dog", shots=30), footage.video(speech="dog"), footage.video("a cat"), footage.video()]
+    together = [[(each.start, each.text) for each in found.best] for found in recounter.recount_all(page)]
+    assert together == [[(each.start, each.text) for each in recounter.recount(video).best] for video in page]
+    assert recounter.recount_all([]) == []
 
 
 def test_the_whitelist_is_proposed_from_held_out_positives(recounter, dogs):
@@ -59,7 +76,8 @@ def test_a_marked_span_of_a_long_video_is_all_that_is_learned_from(footage):
     examples = [Example(analysis, "positive", 80, 84) for analysis in long]
     background = footage.library(20)
     trained = Recounter.train(train(kit, examples, background), kit, examples, background)
-    assert [(each.concept, each.count) for each in trained.candidates if each.count] == [("dog", 2)]
+    counts = {each.concept: each.count for each in trained.candidates}
+    assert (counts["dog"], counts.get("train")) == (2, None)
 
 
 def test_an_event_with_no_examples_has_the_same_kinds_of_evidence(footage):

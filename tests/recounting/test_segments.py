@@ -48,6 +48,10 @@ def test_only_the_best_four_are_kept():
     assert found(picture(range(7)), [0.6, 0.9, 0.55, 0.8, 0.7, 0.95]) == [(5, 6), (1, 2), (3, 4), (4, 5)]
 
 
+def test_a_look_alike_is_left_out_beside_sure_evidence():
+    assert found(picture([0, 2, 4, 6]), [0.7, 0.995, 0.95]) == [(2, 4), (4, 6)]
+
+
 def test_with_nothing_convincing_the_best_span_alone_is_given():
     assert found(picture([0, 2, 4, 6]), [0.2, 0.4, 0.3]) == [(2, 4)]
 

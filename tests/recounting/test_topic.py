@@ -6,6 +6,10 @@ from recounting.topic import LOWEST_THRESHOLD, Topic, sound_alike
 from tests.recounting.transcripts import spoken
 
 
+def learn(kit, *arguments):
+    return Topic.learn(kit, kit.keywords, *arguments)
+
+
 def test_only_nouns_and_verbs_with_positive_weights_count():
     learned = {
         "quick": 0.2,
@@ -18,14 +22,14 @@ def test_only_nouns_and_verbs_with_positive_weights_count():
         "out": 0.3,
     }
     positives = [spoken("You might quickly whisk out fluffy eggs and tahini in the car.")]
-    topic = Topic.learn(EventKit("omelette"), learned, positives, [])
+    topic = learn(EventKit("omelette"), learned, positives, [])
     assert topic.weights.keys() == {"whisk", "egg", "tahini", "omelett"}
     assert topic.weights["whisk"] == 0.2
     assert topic.threshold == LOWEST_THRESHOLD
 
 
 def test_a_word_that_can_be_an_adverb_counts_in_the_events_name():
-    assert Topic.learn(EventKit("home repairs", "Back at work."), {}, [], []).weights.keys() == {
+    assert learn(EventKit("home repairs", "Back at work."), {}, [], []).weights.keys() == {
         "home",
         "repair",
         "work",
@@ -35,7 +39,7 @@ def test_a_word_that_can_be_an_adverb_counts_in_the_events_name():
 def test_the_threshold_rises_above_words_that_other_videos_say_too():
     positives = [spoken("Look. A sandwich.")]
     others = [spoken("Look at that."), spoken("Look here."), spoken("Nothing.")]
-    topic = Topic.learn(EventKit("lunch"), {"look": 0.08, "sandwich": 0.15}, positives, others)
+    topic = learn(EventKit("lunch"), {"look": 0.08, "sandwich": 0.15}, positives, others)
     found = speech_observations(spoken("Look. My sandwich."), topic.weights, {})
     assert [(each.text, each.importance > topic.threshold) for each in found] == [
         ("My sandwich.", True),
@@ -47,7 +51,7 @@ def test_the_threshold_rises_above_words_that_other_videos_say_too():
 def test_an_outlier_is_repaired_by_the_topics_homophone():
     kit = EventKit("baking bread", "Flour, yeast and cheese go into the dough.")
     learned = {"flower": 0.1, "chis": 0.1, "back": 0.1, "oven": 0.1}
-    topic = Topic.learn(kit, learned, [spoken("Put the flower and chis back in the oven.")], [])
+    topic = learn(kit, learned, [spoken("Put the flower and chis back in the oven.")], [])
     assert topic.repairs == {"flower": "flour", "chis": "cheese"}
 
 
@@ -55,7 +59,7 @@ def test_an_outlier_is_repaired_by_the_topics_homophone():
     ("event", "repairs"), [("baking bread", {"flower": "flour"}), ("gardening", {"flour": "flower"})]
 )
 def test_without_a_kit_the_topic_decides_between_two_spellings(event, repairs):
-    topic = Topic.learn(EventKit(event), {"flower": 0.1, "flour": 0.1}, [spoken("flower flour")], [])
+    topic = learn(EventKit(event), {"flower": 0.1, "flour": 0.1}, [spoken("flower flour")], [])
     assert topic.repairs == repairs
 
 
