@@ -7,14 +7,14 @@ import platformdirs
 
 from medsite.datafolder import prepare, secret_key
 
-env = environ.Env()
+env: environ.Env = environ.Env()
 env.prefix = "RECOUNT_"
 
 DATA = prepare(Path(env.str("DATA", default="") or platformdirs.user_data_dir("recount")))
 CACHE = DATA / "cache"
 MEDIA_CACHE_BYTES = env.float("CACHE_GB", default=10) * 1e9
 MEDIA_ROOT = Path(env.str("FILES", default="") or DATA / "files")
-SECRET_KEY = env.str("SECRET_KEY", default="") or secret_key(DATA)
+SECRET_KEY: str = env.str("SECRET_KEY", default="") or secret_key(DATA)
 
 ELASTICSEARCH_URL = env.str("ELASTICSEARCH_URL", default="")
 ELASTICSEARCH_API_KEY = env.str("ELASTICSEARCH_API_KEY", default="")

@@ -26,7 +26,7 @@ class Evidence:
     @property
     def score(self) -> float:
         """The detector's probability or, without one, the importance of the best observation."""
-        scores = self.video.scores.filter(version=self.event and self.event.detector)
+        scores = self.video.scores.filter(version=self.event.detector if self.event else None)
         best = max((each.importance for each in self.recounting.best), default=0.0)
         return next(iter(scores.values_list("probability", flat=True)), best)
 

@@ -33,7 +33,7 @@ class SecondsField(forms.FloatField):
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=0, max_value=MAX_SECONDS, **options)
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         try:
             return super().to_python(parse_seconds((value or "").strip()))
         except RecountError as error:

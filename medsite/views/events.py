@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -35,7 +36,7 @@ def event_or_404(event_id: int) -> Event:
 
 def listing(request: HttpRequest) -> HttpResponse:
     # The detectors come by a second query, so that their reports are not grouped along with the labels.
-    every = Event.objects.defer("kit").prefetch_related("detector").annotate(**COUNTS).order_by(*Event._meta.ordering)
+    every = Event.objects.defer("kit").prefetch_related("detector").annotate(**COUNTS).order_by(Lower("name"))
     page = Paginator(every, EVENTS_A_PAGE).get_page(request.GET.get("page"))
     jobs = Job.objects.filter(kind=Job.Kind.TRAIN)
     context = {

@@ -20,11 +20,11 @@ MOST_SKIPPED = 200  # they travel in the address
 @needs(Role.EDITOR)
 def queue(request: HttpRequest, event_id: int) -> HttpResponse:
     event, asked = event_or_404(event_id), valid(QueueForm(request.GET))
-    context = {"event": event, "last": event.labels.filter(video=asked["last"], start=None).first()}
+    context: dict[str, object] = {"event": event, "last": event.labels.filter(video=asked["last"], start=None).first()}
     if questions := review_queue(event, 1, asked["skip"]):
         (question,) = questions
         skipping = QueryDict(mutable=True)
-        skipping.setlist("skip", [*asked["skip"][-MOST_SKIPPED:], question.video.pk])
+        skipping.setlist("skip", [*asked["skip"][-MOST_SKIPPED:], str(question.video.pk)])
         context |= {"question": question, "skipping": skipping.urlencode()}
     return render(request, "review/queue.html", context)
 

@@ -101,7 +101,7 @@ def _results(state: QueryDict, limit: int = PAGE_SIZE) -> dict[str, Any]:
         shown = event.labels.filter(video__in=[hit.video for hit in found.hits], start=None)
         for video, kind in shown.values_list("video", "kind"):
             (right if kind == Label.Kind.POSITIVE else wrong).add(video)
-    context = {
+    context: dict[str, Any] = {
         "state": state,
         "subject": subject,
         "title": asked.event or asked.text or "Search",

@@ -6,6 +6,7 @@ import shutil
 from playwright.sync_api import expect
 
 from medsite.actions.accounts import sign_in_link
+from medsite.jobs.delivery import celery_app
 from medsite.jobs.worker import Worker
 from medsite.models import Event, Job, Role, User
 from tests.medsite.pages.steps import button, hit, search, until
@@ -140,6 +141,7 @@ def test_filling_the_library(page, recordings, tmp_path):
     shutil.copy2(recordings["street"][1], folder / "broken.mp4")
     button(row("broken.mp4"), "Retry").click()
     expect(row("broken.mp4")).to_contain_text("Waiting")
+    celery_app.cache_clear()  # each worker has a process, and so an app, of its own
     with Worker():
         expect(row("broken.mp4")).to_contain_text("Indexed")
         shutil.copy2(recordings["games"][1], folder)
