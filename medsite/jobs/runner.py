@@ -27,8 +27,8 @@ WORK: dict[str, str] = {
     Job.Kind.TRAIN: "medsite.actions.training.renew_detector",
     Job.Kind.SCORE: "medsite.actions.scoring.score_new_videos",
 }
-# More indexing threads than cores, since each also waits for its file and for the database.
-THREADS: dict[str, int] = {Job.Kind.INDEX: CORES + 2, Job.Kind.TRAIN: 1, Job.Kind.SCORE: 1}
+# More files than cores, since each also waits for the disk. Past eight, memory would grow: those share the cores.
+THREADS: dict[str, int] = {Job.Kind.INDEX: min(CORES + 2, 8), Job.Kind.TRAIN: 1, Job.Kind.SCORE: 1}
 MAX_ATTEMPTS = 10
 PASSING_FAULTS = (Unavailable, OSError, OperationalError)
 
