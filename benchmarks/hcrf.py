@@ -9,7 +9,6 @@ pyhcrf needs NumPy 1, so it gets an environment of its own:
 """
 
 import argparse
-import os
 import subprocess
 import tempfile
 import timeit
@@ -24,7 +23,8 @@ from detection.hcrf.inference import Inference
 from detection.hcrf.lanes import LANES, aligned_zeros, as_lanes, kernel, spread, total
 from detection.hcrf.products import _add_products
 from detection.hcrf.sequences import Sequences
-from detection.hcrf.training import likelihood, penalised
+from detection.hcrf.training import Prior, likelihood
+from indexer.threads import CORES
 
 STATES = 10
 KINDS_OF_SHOT = 60
@@ -92,7 +92,7 @@ def main() -> None:
     parser.add_argument("python", help="a Python that has pyhcrf")
     videos, y = generated(5092, 100, 34_000, 351)
     peer, sparse_peer = peer_seconds(parser.parse_args().python, videos, y)
-    rate, cores = multiply_adds_a_second(), os.cpu_count() or 1
+    rate, cores = multiply_adds_a_second(), CORES
 
     def row(job: str, seconds: float, evaluations: int, floor: float) -> None:
         ratios = [f"{evaluations * other / seconds:.1f}" if evaluations else "" for other in (peer, sparse_peer)]
@@ -101,7 +101,7 @@ def main() -> None:
     print(f"pyhcrf, one evaluation: {1000 * peer:.0f} ms; {1000 * sparse_peer:.0f} ms with its default transitions.\n")
     print("| Job | ms | Times faster | Than default transitions | Arithmetic floor, ms |\n|---|---|---|---|---|")
     sequences, theta = Sequences.pack(videos), HCRF().fit(videos, y).model_.members[0]
-    objective, flat = penalised(likelihood(sequences, np.eye(2)[y], theta, True), 0 * theta.flat(), 2), theta.flat()
+    objective, flat = Prior(0, 2).penalised(likelihood(sequences, np.eye(2)[y], theta, True)), theta.flat() / 2
     one = fastest(lambda: objective(flat), 30)
     row("One objective and gradient, one core", one, 1, multiply_adds(lambda: objective(flat)) / rate)
 

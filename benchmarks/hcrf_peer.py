@@ -1,4 +1,4 @@
-"""Time one objective and gradient of pyhcrf on a file of sequences. `benchmarks.hcrf` runs this in pyhcrf's own Python."""
+"""Time one objective and gradient of pyhcrf on a file of sequences. `benchmarks.hcrf` runs this in its own Python."""
 
 import sys
 import timeit

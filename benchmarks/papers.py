@@ -28,7 +28,7 @@ TABLES = {  # each method is tested against the first of its table
     "HCRF section 5": ("hcrf", "hcrf-window", "hcrf-smoothed"),
     "Guidance": ("hcrf-guided", "hcrf-bag-sigmas", "svm-average", "svm-max", "name"),
     "ISOMER Table 1": ("isomer", *(f"isomer-{part}" for part in ISOMER_PARTS)),
-    "Recount": ("default", "isomer", "hcrf-guided", "name"),
+    "Recount": ("default", "frames", "likeness", "isomer", "hcrf-guided", "name"),
 }
 
 

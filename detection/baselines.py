@@ -6,6 +6,7 @@ Each takes videos of (shots, concepts) with at least one shot, and labels of 0 a
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -53,7 +54,7 @@ class HMMDifference:
     random_state: int = 0
 
     def fit(self, videos: Sequence[np.ndarray], y: np.ndarray) -> Self:
-        self.hmms_ = [self._fit_one([videos[at] for at in np.flatnonzero(y == label)]) for label in (0, 1)]
+        self.hmms_ = [self._fit_one(list(compress(videos, y == label))) for label in (0, 1)]
         return self
 
     def decision_function(self, videos: Sequence[np.ndarray]) -> np.ndarray:

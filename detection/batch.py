@@ -1,16 +1,20 @@
 """Clips side by side, with all their frames in one array, so that a channel scores them by a few large products."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from detection.clips import CLIP_SECONDS, span_of
 from detection.pooling import Pooling
-from detection.search.text import hubness
+from detection.search.probe import Probe
+from detection.search.text import hubness_of
+from indexer import concepts
 from indexer.analysis import VECTOR_SIZE, Analysis
-from indexer.concepts import concept_scores
+from indexer.batches import batches
+
+BATCH_CLIPS = 256  # enough for fast products, and a few tens of megabytes
+SHORTEST_PIECE = 0.01  # seconds; a still picture lasts none
 
 
 class Batch:
@@ -30,13 +34,17 @@ class Batch:
         return np.concatenate(each, dtype=np.float32)
 
     @cached_property
+    def _cosines(self) -> np.ndarray:
+        return self.vectors @ concepts.concept_vectors().T
+
+    @cached_property
     def concepts(self) -> np.ndarray:
         """(frames, concepts) under today's vocabulary."""
-        return concept_scores(self.vectors)
+        return concepts.scores_of(self._cosines)
 
     @cached_property
     def hubness(self) -> np.ndarray:
-        return hubness(self.vectors)
+        return hubness_of(self._cosines)
 
     @cached_property
     def mean_vectors(self) -> np.ndarray:
@@ -47,9 +55,12 @@ class Batch:
     @cached_property
     def pooling(self) -> Pooling:
         """Over the clips that have a picture."""
-        seconds = np.array([end - start for start, end in map(span_of, self.clips)])
-        sizes = self.lengths * CLIP_SECONDS / seconds.clip(CLIP_SECONDS)
-        return Pooling(self.lengths[self.seen], sizes[self.seen])
+        pieces = np.concatenate([np.empty((0, 2)), *(clip.picture.pieces for clip in self.clips)])
+        return Pooling(self.lengths[self.seen], np.diff(pieces)[:, 0].clip(SHORTEST_PIECE))
+
+    def log_odds(self, probe: Probe) -> np.ndarray:
+        """(frames,)"""
+        return self.vectors @ probe.vector - probe.hub_weight * self.hubness - probe.bias
 
     def by_clip(self, scores: np.ndarray) -> np.ndarray:
         """The scores of the clips that have a picture, with NaN for the others."""
@@ -74,3 +85,7 @@ class Batch:
         if key not in self._shared:
             self._shared[key] = make()
         return self._shared[key]
+
+
+def in_batches(clips: Sequence[Analysis]) -> Iterator[Batch]:
+    return map(Batch, batches(clips, BATCH_CLIPS))

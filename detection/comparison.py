@@ -74,7 +74,8 @@ class Comparison:
     def p_value(self, method: str, other: str) -> float | None:
         if method == other or self.mean(method) is None or self.mean(other) is None:
             return None
-        return randomisation_test(*(list(self.precisions(name).values()) for name in (method, other)))
+        first, second = (list(self.precisions(name).values()) for name in (method, other))
+        return randomisation_test(first, second)
 
     def rows(self) -> list[list[str]]:
         """A table with a heading, and a column a method. Its last row tests each against the first."""

@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from detection import stored
-from detection.batch import Batch
+from detection.batch import Batch, in_batches
 from detection.calibration import Calibration, best_of
 from detection.channels import CHANNELS
 from detection.clips import clips, excerpt, span_of, tiles
 from detection.fusion import Fusion
 from detection.kit import EventKit
 from indexer.analysis import Analysis
-from indexer.batches import batches
 
 FORMAT = 1
-BATCH_CLIPS = 256  # enough for fast products, and a few tens of megabytes
 MOMENT_GAP = 5.0  # seconds without the event, after which it has occurred again
+MOMENT_REACH = 4.0  # log odds below a clip's best frame, within which others show the event too
+UNSEEN = -4.0  # log odds; a hit with no better frame was heard or read
 SOUND_WINDOW = 3.0
 SOUND_VOTE = 1.5  # the sound channel's term of the fused z-score, from which it is evidence
 
@@ -59,22 +59,31 @@ class Detector:
 
     def frame_scores(self, analysis: Analysis) -> np.ndarray:
         """(frames,) the probability that each frame shows the event, comparable across videos."""
-        batch, scores = Batch([analysis]), np.full((len(analysis.picture.times), len(self.channels)), np.nan)
-        for column, channel in enumerate(self.channels.values()):
-            if hasattr(channel, "frame_scores"):
-                scores[:, column] = channel.frame_scores(batch)
-        return self.calibration.probabilities(self.fusion.fuse(scores))
+        return self.batch_frame_scores(Batch([analysis]))
+
+    def batch_frame_scores(self, batch: Batch) -> np.ndarray:
+        """The same for all the frames of many clips, in order. No frame's score depends on the others."""
+        return Calibration(1.0, 0.0).probabilities(self._frame_log_odds(batch))
+
+    def _frame_log_odds(self, batch: Batch) -> np.ndarray:
+        """Not fused: the weights say which channels rank clips best, and may leave none that places the event."""
+        return self.channels["frames" if "frames" in self.channels else "name"].frame_scores(batch).astype(float)
 
     def moments(self, analysis: Analysis) -> list[Moment]:
-        """The occurrences that can be seen, in time order."""
-        picture, scores = analysis.picture, self.frame_scores(analysis)
-        shown = np.flatnonzero(scores >= self.threshold)
+        """The occurrences that can be seen, in time order: the best frames of each clip that would make a hit."""
+        picture, parts, odds = analysis.picture, clips(analysis), self._frame_log_odds(Batch([analysis]))
+        clip_of = np.searchsorted([span_of(part)[1] for part in parts[:-1]], picture.times, side="right")
+        by_clip = self.calibration.probabilities(best_of(self.clip_scores(parts), np.array(len(parts))))[clip_of]
+        peaks = np.full(len(parts), -np.inf)
+        np.maximum.at(peaks, clip_of, odds)
+        shown = np.flatnonzero(
+            (by_clip >= self.threshold) & (odds >= np.maximum(peaks[clip_of] - MOMENT_REACH, UNSEEN))
+        )
         gaps = picture.pieces[shown[1:], 0] - picture.pieces[shown[:-1], 1]
-        runs = np.split(shown, np.flatnonzero(gaps > MOMENT_GAP) + 1) if len(shown) else []
         found = []
-        for run in runs:
-            best = run[scores[run].argmax()]
-            values = picture.pieces[run[0], 0], picture.pieces[run[-1], 1], picture.times[best], scores[best]
+        for run in np.split(shown, np.flatnonzero(gaps > MOMENT_GAP) + 1) if len(shown) else []:
+            best = run[odds[run].argmax()]
+            values = picture.pieces[run[0], 0], picture.pieces[run[-1], 1], picture.times[best], by_clip[run].max()
             found.append(Moment(*map(float, values)))
         return found
 
@@ -157,6 +166,6 @@ def probabilities(detectors: Sequence[Detector], analyses: Sequence[Analysis]) -
 
 def _clip_scores(detectors: Sequence[Detector], parts: Sequence[Analysis]) -> np.ndarray:
     scores = [np.empty((len(detectors), 0))]
-    for batch in map(Batch, batches(parts, BATCH_CLIPS)):
+    for batch in in_batches(parts):
         scores.append(np.array([detector.fusion.fuse(detector.channel_scores(batch)) for detector in detectors]))
     return np.hstack(scores)

@@ -13,7 +13,7 @@ EXACT_UP_TO = 16  # events; with more, the randomisation test draws as many swap
 def ranking(scores: Numbers, names: Sequence[str] | None = None) -> np.ndarray:
     """Indices, best first. As in trec_eval, a tie goes to the name that sorts last, or else to the later index."""
     ties = np.arange(len(scores)) if names is None else np.array(names)
-    return np.lexsort((ties, scores))[::-1]
+    return np.lexsort((ties, np.asarray(scores)))[::-1]
 
 
 def average_precision(truth: Numbers, scores: Numbers, names: Sequence[str] | None = None) -> float:

@@ -6,13 +6,16 @@ import numpy as np
 
 from detection.calibration import PRIOR_MIDPOINT, PRIOR_SLOPE
 
-PRIOR_WEIGHTS = {"frames": 0.7, "hcrf": 0.1, "vectors": 0.1, "concepts": 0.1, "keywords": 1.0}
-UNTAUGHT_WEIGHTS = {"name": 1.0, "keywords": 1.0}  # once there is a "frames" channel, it holds the name
+# The prior's weights. Channels that know nothing but the examples come into theirs as the positives grow in number.
+NAMED_WEIGHTS = {"frames": 0.65, "name": 0.1, "keywords": 1.0}
+TAUGHT_WEIGHTS = {"likeness": 0.2, "concepts": 0.1, "hcrf": 0.07}
+HALF_TAUGHT = 3  # positives
+UNTAUGHT_WEIGHTS = {"name": 1.0, "keywords": 1.0}
 BONUS = "keywords"
 MAX_SEPARATION = 10.0  # deviations between the classes; it bounds the scale of a channel whose negatives all tie
 FEWEST_NEGATIVES = 10  # with fewer, their spread says less than the name's own calibration
-SHRINKAGE = 2.0
-SPARSITY = 0.3
+NEAR_PRIOR, FREE = (40.0, 1.0), (0.5, 0.5)  # shrinkage towards the prior, and the cost of any weight at all
+EVIDENCE = 2.0  # in log-likelihood
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +42,12 @@ class Fusion:
         )
 
     @classmethod
-    def weighted(cls, names: list[str], held_out: np.ndarray, y: np.ndarray) -> "Fusion":
-        """Weights by cross-validation, shrunk towards the prior's."""
+    def weighted(cls, names: list[str], held_out: np.ndarray, y: np.ndarray, near_misses: np.ndarray) -> "Fusion":
+        """Weights by cross-validation, shrunk towards the prior's. `y` and `near_misses` are masks of the clips."""
         centres, scales = np.array([_null(name, scores, y) for name, scores in zip(names, held_out.T, strict=True)]).T
         z, bonus = (held_out - centres) / scales, np.equal(names, BONUS)
-        prior = np.array([(PRIOR_WEIGHTS if "frames" in names else UNTAUGHT_WEIGHTS).get(name, 0.0) for name in names])
-        weights = _weights(z, y, prior) if 1 < y.sum() < len(y) else prior
+        prior = _prior(names, y.sum())
+        weights = _weights(z, y, near_misses, prior) if 1 < y.sum() < len(y) else prior
         correlations = _correlations(z[~y]) * np.outer(~bonus, ~bonus)
         return cls(centres, scales, weights / (np.sqrt(weights @ correlations @ weights) or 1), correlations)
 
@@ -66,6 +69,12 @@ class Fusion:
         return self.shares(scores).sum(axis=1)
 
 
+def _prior(names: list[str], positives: int) -> np.ndarray:
+    taught = {name: weight * positives / (positives + HALF_TAUGHT) for name, weight in TAUGHT_WEIGHTS.items()}
+    weights = NAMED_WEIGHTS | taught if "frames" in names else UNTAUGHT_WEIGHTS
+    return np.array([weights.get(name, 0.0) for name in names])
+
+
 def _null(name: str, scores: np.ndarray, y: np.ndarray) -> tuple[float, float]:
     """The centre and the scale of a channel's scores for clips without the event."""
     negatives, positives = (scores[~np.isnan(scores) & (y == label)] for label in (False, True))
@@ -85,19 +94,31 @@ def _correlations(z: np.ndarray) -> np.ndarray:
     return (products / np.sqrt(np.outer(products.diagonal(), products.diagonal()))).clip(0)
 
 
-def _weights(z: np.ndarray, y: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    """Logistic regression with no negative weight. A multiple of the prior is free; a departure from it is not."""
+def _weights(z: np.ndarray, y: np.ndarray, near_misses: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    """Near the prior's, unless free weights fit the held-out scores so much better that it cannot be chance."""
+    z, importance = np.nan_to_num(z), np.ones(len(y))
+    for kind in near_misses, ~y & ~near_misses:  # neither outweighs the positives
+        importance[kind] = min(1, y.sum() / max(kind.sum(), 1))
+    (near, near_loss), (free, free_loss) = (_regress(z, y, importance, prior, *each) for each in (NEAR_PRIOR, FREE))
+    weights = free if free_loss + EVIDENCE < near_loss else near
+    return weights if weights.any() else prior
+
+
+def _regress(
+    z: np.ndarray, y: np.ndarray, importance: np.ndarray, prior: np.ndarray, shrinkage: float, sparsity: float
+) -> tuple[np.ndarray, float]:
+    """Logistic regression with no negative weight, and its loss. Only a multiple of the prior escapes shrinkage."""
     from scipy.optimize import minimize
 
-    z, importance, axis = np.nan_to_num(z), np.where(y, 1, y.sum() / (~y).sum()), prior / (np.linalg.norm(prior) or 1)
+    axis, cost = prior / (np.linalg.norm(prior) or 1), sparsity * np.where(prior > 0, 0.1, 1)
 
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
         weights, score = parameters[:-1], z @ parameters[:-1] + parameters[-1]
         departure, error = weights - axis * (axis @ weights), importance * (0.5 + 0.5 * np.tanh(score / 2) - y)
-        penalty = SHRINKAGE * departure @ departure / 2 + SPARSITY * weights.sum()
+        penalty = shrinkage * departure @ departure / 2 + cost @ weights
         value = importance @ (np.logaddexp(0, score) - y * score) + penalty
-        return value, np.append(z.T @ error + SHRINKAGE * departure + SPARSITY, error.sum())
+        return value, np.append(z.T @ error + shrinkage * departure + cost, error.sum())
 
     bounds = [(0, None)] * len(prior) + [(None, None)]
-    weights = minimize(loss, np.append(prior, -2), jac=True, method="L-BFGS-B", bounds=bounds).x[:-1]
-    return weights if weights.any() else prior
+    found = minimize(loss, np.append(prior, -2), jac=True, method="L-BFGS-B", bounds=bounds)
+    return found.x[:-1], found.fun

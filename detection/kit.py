@@ -26,7 +26,8 @@ DESCRIPTION_WEIGHT = 0.6  # of its best keyword, beside a word of the name
 
 def stems_in(analysis: Analysis) -> set[str]:
     """Of all that is said or written in a video."""
-    return set(content_stems(" ".join(part.text for part in (*analysis.speech, *analysis.text))))
+    texts = [word.text for word in analysis.speech] + [phrase.text for phrase in analysis.text]
+    return set(content_stems(" ".join(texts)))
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ import numpy as np
 from detection.batch import Batch
 from detection.evaluation import average_precision
 from detection.fisher import Codebook
+from detection.guide import Guide
 from detection.kit import EventKit
-from detection.search.probe import Probe
 from detection.vocabulary import concept_names
 from indexer.analysis import Analysis
 
@@ -38,7 +38,7 @@ class Item(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Lesson:
     kit: EventKit
-    probe: Probe  # the kit, as something to look for
+    guide: Guide
     items: Sequence[Item]
     library: Sequence[Analysis]  # unlabelled clips, the event's among them
     codebooks: Mapping[str, Codebook]
@@ -50,7 +50,10 @@ class Lesson:
 
     @cached_property
     def y(self) -> np.ndarray:
-        return np.array([item.label == "positive" for item in self.items], bool)
+        return self.labelled("positive")
+
+    def labelled(self, label: str) -> np.ndarray:
+        return np.array([item.label == label for item in self.items], bool)
 
     @cached_property
     def trains(self) -> np.ndarray:

@@ -100,6 +100,7 @@ METHODS: dict[str, Method] = {
     "default": _detector("Recount's detector"),
     "name": _without(None, "The event's name and description against the picture", _detector("", "name")),
     "frames": _detector("The event's frames, learned from the name and the examples", "frames"),
+    "likeness": _detector("A discriminant between the examples and the library", "likeness"),
     "hcrf-guided": _detector("The bagged HCRF, guided by the name and by marked spans", "hcrf"),
     "hcrf": _HCRF,
     "hcrf-no-near": _without("near-miss", "The HCRF without near misses", _HCRF),

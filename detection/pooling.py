@@ -10,29 +10,33 @@ SHARPNESS = 0.7  # 0 would be the mean, which drowns a short event, and infinity
 
 @dataclass(frozen=True, eq=False)
 class Pooling:
-    """pooled = log(sum(exp(SHARPNESS * scores)) / size) / SHARPNESS, over clips whose frames follow one another."""
+    """pooled = log(the mean over time of exp(SHARPNESS * scores)) / SHARPNESS, for clips whose frames are in a row."""
 
     lengths: np.ndarray  # (clips,) frames, at least one each
-    sizes: np.ndarray  # the same, except that a long video, any clip of which may show the event, counts one clip's
+    seconds: np.ndarray  # (frames,) the time that each stands for
 
     @cached_property
-    def starts(self) -> np.ndarray:
+    def _starts(self) -> np.ndarray:
         return self.lengths.cumsum() - self.lengths
 
     def pool(self, scores: np.ndarray) -> np.ndarray:
-        if not len(scores):
-            return np.empty(0)
-        peaks = np.maximum.reduceat(scores, self.starts).astype(float)
-        sums = np.add.reduceat(np.exp(SHARPNESS * (scores - peaks.repeat(self.lengths))), self.starts)
-        return peaks + np.log(sums / self.sizes) / SHARPNESS
+        """(clips,) from (frames,)."""
+        peaks, weights = self._weights(SHARPNESS * scores)
+        return (peaks + np.log(self._sums(weights) / self._sums(self.seconds))) / SHARPNESS
 
-    def gradient(self, scores: np.ndarray, pooled: np.ndarray, by_clip: np.ndarray) -> np.ndarray:
-        """A gradient in the pooled scores, as one in the frames' scores."""
-        return (by_clip / self.sizes).repeat(self.lengths) * np.exp(SHARPNESS * (scores - pooled.repeat(self.lengths)))
+    def shares(self, logits: np.ndarray) -> np.ndarray:
+        """(frames,) a softmax within each clip. That of SHARPNESS * scores is the gradient of `pool`."""
+        _, weights = self._weights(logits)
+        return weights / self._sums(weights).repeat(self.lengths)
 
-    def subset(self, clips: np.ndarray) -> "Pooling":
-        return Pooling(self.lengths[clips], self.sizes[clips])
+    def subset(self, clips: np.ndarray) -> tuple["Pooling", np.ndarray]:
+        """The pooling of these clips, which are in rising order, and a mask of their frames."""
+        frames = np.isin(np.arange(len(self.lengths)), clips).repeat(self.lengths)
+        return Pooling(self.lengths[clips], self.seconds[frames]), frames
 
-    def frames(self, clips: np.ndarray) -> np.ndarray:
-        """Whether each frame is in one of these clips, which are in rising order."""
-        return np.isin(np.arange(len(self.lengths)), clips).repeat(self.lengths)
+    def _weights(self, logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        peaks = np.maximum.reduceat(logits, self._starts).astype(float)
+        return peaks, self.seconds * np.exp(logits - peaks.repeat(self.lengths))
+
+    def _sums(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, self._starts)

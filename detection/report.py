@@ -14,6 +14,7 @@ TITLES = {
     "name": "Name and description",
     "keywords": "Keywords heard or read",
     "frames": "The event's frames",
+    "likeness": "Likeness to the examples",
     "hcrf": "Shot sequences (HCRF)",
     "vectors": "The whole picture",
     "concepts": "Concepts",
@@ -31,12 +32,14 @@ def counts(examples: Sequence[Example], lesson: Lesson) -> dict[str, int]:
         "positives": labels["positive"],
         "negatives": labels["negative"],
         "near_misses": labels["near-miss"],
-        "background": sum(item.label == BACKGROUND for item in lesson.items),
+        "background": int(lesson.labelled(BACKGROUND).sum()),
     }
 
 
 def channels(lesson: Lesson, names: list[str], held_out: np.ndarray, weights: np.ndarray) -> list[dict[str, Any]]:
-    """The heaviest first. A channel's AP is over the clips that have it."""
+    """The heaviest first. One that few clips have weighs little, and its AP is over those clips."""
+    if len(held_out):
+        weights = weights * np.mean(~np.isnan(held_out), axis=0)
     rows = [
         {
             "name": name,

@@ -7,17 +7,20 @@ from typing import TypeVar
 
 import numpy as np
 
+from detection.channels.keywords import KeywordChannel
 from detection.clips import CLIP_SECONDS, clips, excerpt, tiles
 from detection.examples import Example
 from detection.fisher import Codebook
+from detection.guide import Guide
 from detection.kit import EventKit
 from detection.lesson import BACKGROUND, Item, Lesson
-from detection.probe import kit_probe
+from detection.locating import best_clips
 from indexer.analysis import Analysis
 
 MAX_NEGATIVES = 1000  # clips; as many as each of the paper's HCRFs sees
 WANTED_NEGATIVES = 300  # background makes up the number
 MAX_LIBRARY = 2000
+ENOUGH_POSITIVES = 5  # from here on, the library's best hits add nothing to the examples
 
 Thing = TypeVar("Thing")
 
@@ -29,7 +32,7 @@ def first_lesson(
     codebooks: Mapping[str, Codebook],
     seed: int,
 ) -> Lesson:
-    """A long positive is still whole here, and the background is not yet sifted for unlabelled positives."""
+    """The background is not yet sifted for unlabelled positives."""
     random = np.random.default_rng(seed)
     labels: dict[str, list[Example]] = defaultdict(list)
     for example in sorted(examples, key=lambda example: (example.analysis.fingerprint, example.span, example.label)):
@@ -53,9 +56,22 @@ def first_lesson(
     against = _evenly(negatives["near-miss"], MAX_NEGATIVES // 2, random)
     against += _evenly(negatives["negative"], MAX_NEGATIVES - len(against), random)
     library = _evenly(unlabelled, MAX_LIBRARY, random)
+    guide = _guide(kit, positives, against, library)
+    located = best_clips(guide, KeywordChannel.of(kit, library), [item.clip for item in positives])
+    positives = [item._replace(clip=clip) for item, clip in zip(positives, located, strict=True)]
     stand_ins = library[: max(0, WANTED_NEGATIVES - len(against))]
     against += [Item(clip, BACKGROUND, str(number)) for number, clip in enumerate(stand_ins)]
-    return Lesson(kit, kit_probe(kit, library), positives + against, library, codebooks, seed)
+    return Lesson(kit, guide, positives + against, library, codebooks, seed)
+
+
+def _guide(kit: EventKit, positives: list[Item], negatives: list[Item], library: list[Analysis]) -> Guide:
+    videos = [item.clip for item in positives if item.trains and len(item.clip.picture.times)]
+    others = [*library, *(item.clip for item in negatives)]
+    guide = Guide.of(kit, [*others, *videos])
+    if videos:
+        usual = guide.fits(others[:: 1 + len(others) // WANTED_NEGATIVES])
+        guide = guide.tested_on([guide.fits(clips(video)) for video in videos], usual)
+    return guide.with_feedback(library, len(videos)) if len(videos) < ENOUGH_POSITIVES else guide
 
 
 def _positive_items(example: Example) -> list[Item]:

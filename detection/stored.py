@@ -13,7 +13,8 @@ ARRAYS = dict[str, np.ndarray]
 
 def flatten(record: Any, prefix: str = "") -> dict[str, Any]:
     """{dotted path: value} for every field."""
-    types, values = get_type_hints(type(record)), {}
+    types = get_type_hints(type(record))
+    values: dict[str, Any] = {}
     for field in fields(record):
         value, path = getattr(record, field.name), prefix + field.name
         if types[field.name] == ARRAYS:

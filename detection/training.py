@@ -2,26 +2,26 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from detection import report
 from detection.calibration import Calibration
 from detection.channels import CHANNELS
-from detection.clips import clips
 from detection.detector import Detector
 from detection.examples import Example, check
 from detection.fisher import Codebook
 from detection.fusion import Fusion
 from detection.kit import EventKit
-from detection.lesson import BACKGROUND, Item, Lesson
+from detection.lesson import BACKGROUND, Lesson
 from detection.sampling import first_lesson
 from indexer.analysis import Analysis
 from indexer.errors import RecountError
 
-SCOUTS = ("name", "keywords", "frames", "speech", "text")  # the channels that a long video does not dilute
+SCOUTS = ("name", "keywords", "frames", "likeness", "speech", "text")
 ALWAYS_KEPT = ("name", "keywords", "frames", "hcrf", "speech", "text")  # they explain a hit, even with no say in it
-SUSPECT = 2.5  # the least z-score at which background may be an unlabelled positive
+SUSPECT = 3.0  # the least z-score at which background may be an unlabelled positive
 LOWEST_THRESHOLD = 0.2
 
 Progress = Callable[[float, str], None]
@@ -45,26 +45,22 @@ def train(
     check(kit.name, examples)
     progress = progress or (lambda share, step: None)
     progress(0, "Finding the event in the examples")
-    lesson = _scouted(first_lesson(kit, examples, background, codebooks or {}, seed))
+    lesson = _sifted(first_lesson(kit, examples, background, codebooks or {}, seed))
     detector, _ = _learn(lesson, channels, plain_fusion, progress)
     states = detector.channels["hcrf"].states(lesson) if "hcrf" in detector.channels else []
     return replace(detector, report=report.counts(examples, lesson) | detector.report | {"states": states})
 
 
-def _scouted(lesson: Lesson) -> Lesson:
-    """A first, rough detector picks the clip of each long positive, and takes its hits out of the background."""
-    parts = [clips(item.clip) for item in lesson.items]
-    unlabelled = np.array([item.label == BACKGROUND for item in lesson.items], bool)
-    if not lesson.y.any() or not (unlabelled.any() or any(len(part) > 1 for part in parts)):
+def _sifted(lesson: Lesson) -> Lesson:
+    """Without the background that a first, quick detector takes for unlabelled positives."""
+    unlabelled = lesson.labelled(BACKGROUND)
+    if not lesson.y.any() or not unlabelled.any():
         return lesson
-    scout, z = _learn(lesson, SCOUTS)
-
-    def best_clip(item: Item, part: list[Analysis]) -> Item:
-        return item._replace(clip=part[scout.clip_scores(part).argmax()]) if len(part) > 1 else item
-
-    halfway = np.median(z[lesson.y & lesson.tests]) / 2 if lesson.validates else 0
-    suspect = unlabelled & (z > max(SUSPECT, halfway))
-    return replace(lesson, items=[best_clip(lesson.items[i], parts[i]) for i in np.flatnonzero(~suspect)])
+    _, z = _learn(lesson, SCOUTS)
+    low, usual = np.quantile(z[~lesson.y], [0.16, 0.5])  # the lower half, which no unlabelled positive widens
+    halfway = (usual + np.median(z[lesson.y & lesson.tests])) / 2 if lesson.validates else usual
+    suspect = unlabelled & (z > max(usual + SUSPECT * (usual - low), halfway))
+    return replace(lesson, items=list(compress(lesson.items, ~suspect)))
 
 
 def _learn(
@@ -83,8 +79,8 @@ def _learn(
             "that takes one positive and two other videos that have it."
         )
     names, held_out = list(fitted), np.column_stack([scores for _, scores in fitted.values()])
-    tested, y = held_out[lesson.tests], lesson.y[lesson.tests]
-    fusion = Fusion.mean(tested) if plain_fusion else Fusion.weighted(names, tested, y)
+    tested, y, near_misses = (each[lesson.tests] for each in (held_out, lesson.y, lesson.labelled("near-miss")))
+    fusion = Fusion.mean(tested) if plain_fusion else Fusion.weighted(names, tested, y, near_misses)
     z = fusion.fuse(held_out)
     calibration = Calibration.fit(z[lesson.tests], y) if lesson.validates else Calibration()
     threshold = _threshold(y, z[lesson.tests]) if lesson.validates else 0.5

@@ -53,6 +53,10 @@ def concept_scores(vectors: np.ndarray) -> np.ndarray:
     """
     if not len(vectors):
         return np.empty((0, len(vocabulary())), np.float32)
-    cosines = np.asarray(vectors, np.float32) @ concept_vectors().T
+    return scores_of(np.asarray(vectors, np.float32) @ concept_vectors().T)
+
+
+def scores_of(cosines: np.ndarray) -> np.ndarray:
+    """As `concept_scores`, from the frames' (frames, concepts) cosines."""
     roots = np.exp(LOGIT_SCALE / 2 * (cosines - cosines.max(axis=1, keepdims=True)))
     return roots / np.linalg.norm(roots, axis=1, keepdims=True)

@@ -31,10 +31,13 @@ def look(subject):
 
 
 class Footage:
-    """A seeded source of analyses, each with its own fingerprint. More `noise` makes subjects harder to tell apart."""
+    """A seeded source of analyses, each with its own fingerprint.
 
-    def __init__(self, seed=0, noise=0.5):
-        self.random, self.noise = np.random.default_rng(seed), noise
+    More `noise` makes subjects harder to tell apart, and more `clarity` makes them fit their names better.
+    """
+
+    def __init__(self, seed=0, noise=0.5, clarity=1.0):
+        self.random, self.noise, self.clarity = np.random.default_rng(seed), noise, clarity
 
     def video(self, *subjects, seconds=4.0, speech="", text="", sound=None, motion=None):
         """One shot of `seconds` for each subject; with none, a sound file of that length.
@@ -77,7 +80,7 @@ class Footage:
     def _frames(self, subjects):
         noise = self.noise * unit(self.random.normal(size=(len(subjects), VECTOR_SIZE)))
         looks = np.array([look(subject) * (1 if isinstance(subject, str) else 0.5) for subject in subjects])
-        return unit(0.7 * look(2**31) + looks + noise).astype(np.float16)
+        return unit(0.7 * look(2**31) + self.clarity * looks + noise).astype(np.float16)
 
     def _descriptors(self, textures, spans):
         if textures is None:

@@ -8,6 +8,7 @@ from detection.batch import Batch
 from detection.channels.actions import ActionChannel
 from detection.channels.frames import FrameChannel
 from detection.channels.keywords import KeywordChannel
+from detection.channels.likeness import LikenessChannel
 from detection.channels.linear import ConceptChannel, MotionChannel, SoundChannel, VectorChannel
 from detection.channels.name import NameChannel
 from detection.channels.screen_text import ScreenTextChannel
@@ -31,6 +32,7 @@ CHANNELS: dict[str, type[Channel]] = {
     "name": NameChannel,
     "keywords": KeywordChannel,
     "frames": FrameChannel,
+    "likeness": LikenessChannel,
     "hcrf": HCRFChannel,
     "vectors": VectorChannel,
     "concepts": ConceptChannel,

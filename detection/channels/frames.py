@@ -6,6 +6,7 @@ example already helps, and why a name that the examples contradict soon counts f
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -13,11 +14,11 @@ import numpy as np
 from detection.batch import Batch
 from detection.channels.name import NameChannel
 from detection.lesson import Lesson
-from detection.pooling import Pooling
+from detection.pooling import SHARPNESS, Pooling
 from detection.vocabulary import known_concepts
 
-DEVIATION = 3.0  # of the prior: how far the examples are expected to move a frame's log odds
-NAME_TRUST, TRUST_DEVIATION = 0.8, 0.4  # the weight of the name's own log odds
+DEVIATION = 4.0  # of the prior: how far the examples are expected to move a frame's log odds
+NAME_WEIGHT, NAME_DEVIATION = 1.1, 0.4  # the weight of the name's own log odds
 BIAS, BIAS_DEVIATION = -6.0, 3.0
 POSITIVE_BONUS = 3.0  # the positives together count as so many more, so that a lone one is not taken for noise
 ITERATIONS = 30
@@ -36,24 +37,28 @@ class FrameChannel:
 
     @classmethod
     def fit(cls, lesson: Lesson) -> tuple[Self, np.ndarray] | None:
-        batch, name = lesson.batch, NameChannel(*lesson.probe)
+        batch, name = lesson.batch, NameChannel(*lesson.guide.probe)
         if not lesson.teaches(batch.seen):
             return None
+        from detection.hcrf.training import Prior  # it loads Numba, which scoring frames must not
+
         parts = [batch.vectors, known_concepts(batch.concepts, lesson.concepts)]
         x = np.column_stack([name.frame_scores(batch), *parts]).astype(np.float32, copy=False)
         centre = x.mean(axis=0)
         x -= centre
         # Vectors and concepts have an equal say, and a library of one kind of footage is told apart as finely as any.
         spreads = [np.full(part.shape[1], DEVIATION / np.sqrt(2 * part.var(axis=0).sum() + 1e-6)) for part in parts]
-        deviations = np.concatenate([[TRUST_DEVIATION], *spreads, [BIAS_DEVIATION]])
-        prior = np.concatenate([[NAME_TRUST], np.zeros(x.shape[1] - 1), [BIAS]])
+        deviations = np.concatenate([[NAME_DEVIATION], *spreads, [BIAS_DEVIATION]])
+        prior = np.concatenate([[NAME_WEIGHT * lesson.guide.trust], np.zeros(x.shape[1] - 1), [BIAS]])
         y, pooling = lesson.y[batch.seen], batch.pooling
 
         def learn(rows: np.ndarray) -> np.ndarray:
-            return likeliest(x[pooling.frames(rows)], pooling.subset(rows), y[rows], prior, deviations)
+            part, frames = pooling.subset(rows)
+            objective = partial(loss, x[frames], part, y[rows])
+            return Prior(prior, deviations).likeliest(objective, prior, ITERATIONS).astype(np.float32)
 
         def predict(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
-            return pooling.subset(rows).pool(x[pooling.frames(rows)] @ weights[:-1] + weights[-1])
+            return pooling.pool(x @ weights[:-1] + weights[-1])[rows]
 
         weights, held_out = lesson.cross_validate(batch.seen, learn, predict)
         by_name, by_vector, by_concept = np.split(weights[:-1], [1, 1 + batch.vectors.shape[1]])
@@ -70,19 +75,10 @@ class FrameChannel:
         return batch.by_clip(batch.pooling.pool(self.frame_scores(batch)))
 
 
-def likeliest(x: np.ndarray, pooling: Pooling, y: np.ndarray, prior: np.ndarray, deviations: np.ndarray) -> np.ndarray:
-    """The weights of (frames, features) `x`, and then a bias, that are likeliest under a Gaussian prior."""
-    from detection.hcrf.lbfgs import minimise
-
-    importance = np.where(y, 1 + POSITIVE_BONUS / y.sum(), 1)
-
-    def objective(departure: np.ndarray) -> tuple[float, np.ndarray]:
-        weights = (prior + deviations * departure).astype(np.float32)
-        scores = x @ weights[:-1] + weights[-1]
-        odds = pooling.pool(scores)
-        normaliser = np.logaddexp(0, odds)
-        errors = pooling.gradient(scores, odds, importance * (np.exp(odds - normaliser) - y)).astype(np.float32)
-        loss = importance @ (normaliser - y * odds) + departure @ departure / 2
-        return loss, deviations * np.append(errors @ x, errors.sum()) + departure
-
-    return (prior + deviations * minimise(objective, np.zeros(len(prior)), ITERATIONS)).astype(np.float32)
+def loss(x: np.ndarray, pooling: Pooling, y: np.ndarray, weights: np.ndarray) -> tuple[float, np.ndarray]:
+    """The clips' negative log-likelihood and its gradient, for (frames, features) `x`. The last weight is a bias."""
+    scores, importance = x @ weights[:-1].astype(x.dtype) + weights[-1], np.where(y, 1 + POSITIVE_BONUS / y.sum(), 1)
+    odds = pooling.pool(scores)
+    normaliser = np.logaddexp(0, odds)
+    errors = (importance * (np.exp(odds - normaliser) - y)).repeat(pooling.lengths) * pooling.shares(SHARPNESS * scores)
+    return importance @ (normaliser - y * odds), np.append(errors.astype(x.dtype) @ x, errors.sum())

@@ -1,14 +1,16 @@
 """The event kit's keywords, heard or read in a clip. This is how words count before there are examples."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from detection.batch import Batch
-from detection.kit import stems_in
+from detection.kit import EventKit, stems_in
 from detection.lesson import Lesson
+from indexer.analysis import Analysis
 from indexer.terms import content_stems
 
 WHOLE_NAME = 4.0  # as a z-score: enough for a hit, unless the picture speaks against it
@@ -23,9 +25,12 @@ class KeywordChannel:
     named: list[str]
 
     @classmethod
+    def of(cls, kit: EventKit, library: Iterable[Analysis]) -> Self:
+        return cls(kit.profile(map(stems_in, library)), sorted(set(content_stems(kit.name))))
+
+    @classmethod
     def fit(cls, lesson: Lesson) -> tuple[Self, np.ndarray] | None:
-        documents = map(stems_in, (*lesson.batch.clips, *lesson.library))
-        channel = cls(lesson.kit.profile(documents), sorted(set(content_stems(lesson.kit.name))))
+        channel = cls.of(lesson.kit, [*lesson.batch.clips, *lesson.library])
         return (channel, channel.scores(lesson.batch)) if channel.weights else None
 
     def scores(self, batch: Batch) -> np.ndarray:

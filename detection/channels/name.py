@@ -7,6 +7,7 @@ import numpy as np
 
 from detection.batch import Batch
 from detection.lesson import Lesson
+from detection.search.probe import Probe
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +20,11 @@ class NameChannel:
 
     @classmethod
     def fit(cls, lesson: Lesson) -> tuple[Self, np.ndarray]:
-        channel = cls(*lesson.probe)
+        channel = cls(*lesson.guide.probe)
         return channel, channel.scores(lesson.batch)
 
     def frame_scores(self, batch: Batch) -> np.ndarray:
-        return batch.vectors @ self.vector - self.hub_weight * batch.hubness - self.bias
+        return batch.log_odds(Probe(self.vector, self.hub_weight, self.bias))
 
     def scores(self, batch: Batch) -> np.ndarray:
         return batch.by_clip(batch.pooling.pool(self.frame_scores(batch)))

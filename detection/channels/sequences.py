@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from detection.hcrf.model import FittedHCRF
 
 ITERATIONS = 20
-NAME_SCALE = 0.05  # brings the name's log odds to the range of a concept's score
+NAME_SCALE = 0.06  # brings the name's log odds to the range of a concept's score
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +32,16 @@ class HCRFChannel:
             return None
         from detection.hcrf.estimators import BaggedHCRF
 
-        untrained = cls(lesson.concepts, NameChannel(*lesson.probe), {})
+        untrained = cls(lesson.concepts, NameChannel(*lesson.guide.probe), {})
         sequences = list(compress(batch.split(untrained.shots(batch)), seen))
-        y, marked = lesson.y[seen], ~lesson.tests[seen]
+        guidance = list(compress(batch.split(lesson.guide.focus(batch)), seen))
+        y, name_column = lesson.y[seen], -1 if lesson.guide.trust > 0.5 else None
 
         def learn(rows: np.ndarray) -> "FittedHCRF":
-            guidance = [np.ones(len(sequences[row])) if marked[row] else None for row in rows]
             bag = BaggedHCRF(max_iter=ITERATIONS, random_state=lesson.seed)
-            return bag.fit([sequences[row] for row in rows], y[rows], guidance, name_column=-1).model_
+            return bag.fit(
+                [sequences[row] for row in rows], y[rows], [guidance[row] for row in rows], name_column
+            ).model_
 
         model, held_out = lesson.cross_validate(
             seen, learn, lambda model, rows: model.log_odds([sequences[row] for row in rows])

@@ -56,9 +56,7 @@ def checked_labels(y: Sequence | np.ndarray, videos: list[np.ndarray]) -> tuple[
     return classes, labels
 
 
-def checked_guidance(
-    guidance: Sequence[np.ndarray | None] | None, videos: list[np.ndarray]
-) -> list[np.ndarray | None]:
+def checked_guidance(guidance: Sequence[np.ndarray | None] | None, videos: list[np.ndarray]) -> list[np.ndarray | None]:
     if guidance is None:
         return [None] * len(videos)
     if len(guidance) != len(videos):

@@ -1,6 +1,5 @@
 """The HCRF and its bags as scikit-learn classifiers, whose samples are (shots, concepts) arrays of any length."""
 
-import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,14 +13,23 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.utils.validation import check_is_fitted
 
 from detection.evaluation import average_precision
-from detection.hcrf.checks import BadInput, checked_guidance, checked_labels, checked_videos, is_positive, require, require_whole
-from detection.hcrf.guidance import guide
+from detection.hcrf.checks import (
+    BadInput,
+    checked_guidance,
+    checked_labels,
+    checked_videos,
+    is_positive,
+    require,
+    require_whole,
+)
+from detection.hcrf.guidance import guided_prior
 from detection.hcrf.inference import Inference
 from detection.hcrf.initialisation import clustered_start, random_start
 from detection.hcrf.model import FittedHCRF, mean_log_odds
 from detection.hcrf.parameters import Parameters
 from detection.hcrf.sequences import Sequences
-from detection.hcrf.training import train
+from detection.hcrf.training import Prior, train
+from indexer.threads import CORES
 
 FOLDS = 3  # for the choice between the two baggings
 
@@ -101,9 +109,10 @@ class _Classifier(ClassifierMixin, BaseEstimator):
             start = clustered_start(sequences, y, self.n_states, self.transitions, random)
         else:
             start = random_start(self.n_states, sequences.concepts, self.transitions, random)
-        start, prior = guide(start, sequences, y, examples.guidance, examples.name_column, random)
+        guided = guided_prior(start, sequences, y, examples.guidance, examples.name_column, random)
+        start, prior = (start.shaped(np.array(guided.mean)), guided) if guided else (start, Prior(0, 1))
         member = partial(train, start=start, prior=prior, iterations=self.max_iter, transitions=self.transitions)
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(CORES) as pool:
             jobs = [pool.submit(member, sequences.subset(v), y[v], sigma=sigma) for v in subsets for sigma in sigmas]
             return [job.result() for job in jobs]
 

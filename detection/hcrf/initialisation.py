@@ -5,10 +5,9 @@ from sklearn.cluster import KMeans
 from threadpoolctl import ThreadpoolController
 
 from detection.hcrf.chain import likeliest_path
-from detection.hcrf.lbfgs import minimise
 from detection.hcrf.parameters import Parameters
 from detection.hcrf.sequences import Sequences
-from detection.hcrf.training import likelihood, penalised
+from detection.hcrf.training import Prior, likelihood
 
 SAMPLE_SHOTS = 1500  # of each label: plenty to place a few states, and the cost stops growing with the library
 ITERATIONS = 20
@@ -77,7 +76,7 @@ def _fit_crf(
         value, expected = log_partition(flat)
         return value - np.einsum("i,i", flat, seen), expected - seen
 
-    return zeros.shaped(minimise(penalised(objective, zeros.flat(), SIGMA), zeros.flat(), ITERATIONS))
+    return zeros.shaped(Prior(0, SIGMA).likeliest(objective, zeros.flat(), ITERATIONS))
 
 
 def _fit_relevances(counts: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -88,5 +87,4 @@ def _fit_relevances(counts: np.ndarray, y: np.ndarray) -> np.ndarray:
         normaliser = np.logaddexp(0, odds)
         return (normaliser - y * odds).sum(), np.einsum("vk,v->k", counts, np.exp(odds - normaliser) - y)
 
-    zeros = np.zeros(counts.shape[1])
-    return minimise(penalised(objective, zeros, SIGMA * 2**0.5), zeros, ITERATIONS)
+    return Prior(0, SIGMA * 2**0.5).likeliest(objective, np.zeros(counts.shape[1]), ITERATIONS)

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 from llvmlite import binding, ir
-from numba import njit, types
+from numba import extending, njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 LANES = 16 if binding.get_host_cpu_features().get("avx512f") else 8
 
@@ -20,6 +20,7 @@ Lanes = Any
 """Exists only in compiled code. It has +, -, * and /, lane by lane."""
 
 kernel = njit(cache=True, nogil=True, error_model="numpy")
+intrinsic: Any = extending.intrinsic  # its stubs count the typing context among the arguments
 
 
 class _LanesType(types.Type):

@@ -20,7 +20,8 @@ class Parameters(NamedTuple):
 
     @classmethod
     def zeros(cls, states: int, concepts: int, labels: int = 2) -> "Parameters":
-        return cls(*map(np.zeros, [(states, concepts), (labels, states), (labels, states, states), labels]))
+        shapes = (states, concepts), (labels, states), (labels, states, states), (labels,)
+        return cls(*(np.zeros(shape) for shape in shapes))
 
     def flat(self) -> np.ndarray:
         return np.concatenate([part.ravel() for part in self], dtype=np.float64)

@@ -1,5 +1,7 @@
 """Training one HCRF: the penalised log-likelihood of equation 4, maximised from a given start."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from detection.hcrf.inference import Inference
@@ -8,14 +10,25 @@ from detection.hcrf.parameters import Parameters
 from detection.hcrf.sequences import Sequences
 
 
-def penalised(objective: Objective, centre: np.ndarray, sigma: float) -> Objective:
-    """The objective plus |x - centre|^2 / (2 sigma^2)."""
+class Prior(NamedTuple):
+    """Independent Gaussians. The paper's penalty is a mean of 0 and a deviation of sigma."""
 
-    def with_penalty(x: np.ndarray) -> tuple[float, np.ndarray]:
-        (value, gradient), away = objective(x), x - centre
-        return value + np.einsum("i,i", away, away) / (2 * sigma**2), gradient + away / sigma**2
+    mean: np.ndarray | float
+    deviation: np.ndarray | float
 
-    return with_penalty
+    def penalised(self, objective: Objective) -> Objective:
+        """The objective plus the penalty, as a function of (x - mean) / deviation, in which L-BFGS does best."""
+
+        def with_penalty(away: np.ndarray) -> tuple[float, np.ndarray]:
+            value, gradient = objective(self.mean + self.deviation * away)
+            return value + np.einsum("i,i", away, away) / 2, self.deviation * gradient + away
+
+        return with_penalty
+
+    def likeliest(self, objective: Objective, start: np.ndarray, iterations: int) -> np.ndarray:
+        """Where `objective`, a negative log-likelihood, plus the penalty is least."""
+        away = minimise(self.penalised(objective), (start - self.mean) / self.deviation, iterations)
+        return self.mean + self.deviation * away
 
 
 def likelihood(sequences: Sequences, observed: np.ndarray, shape: Parameters, transitions: bool) -> Objective:
@@ -35,11 +48,11 @@ def train(
     sequences: Sequences,
     y: np.ndarray,
     start: Parameters,
-    prior: Parameters,
+    prior: Prior,
     sigma: float,
     iterations: int,
     transitions: bool,
 ) -> Parameters:
-    """`prior` is the mean of the Gaussian prior whose deviation is `sigma`."""
-    objective = penalised(likelihood(sequences, np.eye(2)[y], start, transitions), prior.flat(), sigma)
-    return start.shaped(minimise(objective, start.flat(), iterations))
+    """`sigma` scales the prior's deviations."""
+    objective = likelihood(sequences, np.eye(2)[y], start, transitions)
+    return start.shaped(Prior(prior.mean, sigma * prior.deviation).likeliest(objective, start.flat(), iterations))

@@ -8,6 +8,7 @@ from detection.comparison import Comparison, Split, cross_validation, hold_out
 from detection.evaluation import trec_qrels, trec_run
 from detection.kit import EventKit
 from detection.methods import Task, find_method
+from indexer.analysis import Analysis
 from indexer.errors import RecountError
 from indexer.names import readable
 from medsite.actions.events import clean_name, event_named
@@ -29,9 +30,10 @@ def evaluate(
     taught = _by_event(_library_labels() if train is None else train)
     judged = taught if test is None else _by_event(test)
     comparison, keys = Comparison(), _wanted(events, judged)
+    library = background()
     for done, key in enumerate(keys):
         try:
-            splits = _splits(judged[key][0].event, taught[key], None if test is None else judged[key], folds)
+            splits = _splits(judged[key][0].event, taught[key], None if test is None else judged[key], folds, library)
         except RecountError as error:
             comparison.faults.append(str(error))
             continue
@@ -71,9 +73,12 @@ def _wanted(events: Sequence[str], labels: Mapping[str, list[FileLabel]]) -> lis
     return sorted(keys or labels)
 
 
-def _splits(name: str, train: list[FileLabel], test: list[FileLabel] | None, folds: int) -> list[Split]:
+def _splits(
+    name: str, train: list[FileLabel], test: list[FileLabel] | None, folds: int, library: list[Analysis]
+) -> list[Split]:
     event, labelled = event_named(name), examples(train)
-    unlabelled = background({label.video_id for label in train})
+    known = {example.analysis.fingerprint for example in labelled}
+    unlabelled = [analysis for analysis in library if analysis.fingerprint not in known]
     books = codebooks([*unlabelled, *(example.analysis for example in labelled)])
     task = Task(EventKit(name, event.kit if event else ""), labelled, unlabelled, books)
     return cross_validation(task, folds) if test is None else [hold_out(task, examples(test))]

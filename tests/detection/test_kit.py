@@ -1,5 +1,5 @@
+from detection.guide import Guide
 from detection.kit import MAX_KEYWORDS, MAX_PASSAGES, PASSAGE_WORDS, EventKit
-from detection.probe import kit_probe
 from detection.search.text import text_vector
 from tests.analyses import unit
 
@@ -35,7 +35,7 @@ def test_the_name_weighs_most_then_repeated_words_and_headings_not_at_all():
 
 
 def test_a_kit_of_any_length_costs_a_bounded_amount_and_its_end_counts():
-    filler = " ".join(str(number % 50) for number in range(10_000))
+    filler = " ".join(str(number % 51) for number in range(10_000))
     kit = EventKit("shearing", f"{filler}. Shearing a fleece.")
     assert "Shearing a fleece." in kit.passages
     assert len(kit.passages) == MAX_PASSAGES
@@ -44,7 +44,7 @@ def test_a_kit_of_any_length_costs_a_bounded_amount_and_its_end_counts():
 
 
 def test_a_description_moves_the_vector_towards_what_it_describes():
-    bare, described = (unit(kit_probe(EventKit("Event 12", text), []).vector) for text in ("", KIT))
+    bare, described = (unit(Guide.of(EventKit("Event 12", text), []).probe.vector) for text in ("", KIT))
     sheep = text_vector("a sheep in a barn")
     assert described @ sheep > bare @ sheep + 0.02
 

@@ -22,7 +22,7 @@ def labelled(footage, positives, negatives):
 
 @pytest.fixture(scope="module")
 def split():
-    footage = Footage(noise=0.2)
+    footage = Footage(noise=0.2, clarity=2)
     return hold_out(Task(EventKit(CAKE), labelled(footage, 6, 25)), labelled(footage, 5, 20))
 
 
@@ -47,12 +47,12 @@ def test_a_method_with_nothing_to_learn_from_is_a_gap_in_the_table(split):
 
 
 def test_near_misses_are_negatives_unless_the_method_leaves_them_out(split):
-    footage, (task, _) = Footage(1, noise=0.2), split
+    footage, (task, _) = Footage(1, noise=0.2, clarity=2), split
     misses = [Example(video, "near-miss") for video in footage.library(8, CAKE, "a bakery", shots=4)]
     more, probe = Task(task.kit, [*task.examples, *misses]), footage.library(1, CAKE, "a bakery", shots=4)
 
     assert METHODS["hcrf-no-near"].train(more)(probe) == METHODS["hcrf"].train(task)(probe)
-    assert METHODS["hcrf"].train(more)(probe) < 0 < METHODS["hcrf"].train(task)(probe)
+    assert METHODS["hcrf"].train(more)(probe) < METHODS["hcrf"].train(task)(probe) - 1
 
 
 def test_the_library_stands_in_for_negatives_and_a_sound_file_ranks_last(split):

@@ -52,7 +52,7 @@ def test_the_telling_channel_carries_and_explains(telling):
         assert detector.text_posterior("Nice marmalade") > 0.5 > detector.text_posterior("Nice weather")
 
 
-@pytest.mark.parametrize("channel", ["vectors", "concepts", "hcrf", "frames"])
+@pytest.mark.parametrize("channel", ["vectors", "concepts", "hcrf", "frames", "likeness"])
 def test_each_picture_channel_learns_alone(channel):
     detector, new = trained("picture", channels=[channel], plain_fusion=True)
     assert average_precision(Y, detector.probabilities(new)) > 0.9

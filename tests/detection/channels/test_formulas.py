@@ -4,10 +4,12 @@ import math
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.optimize import approx_fprime, check_grad
+from scipy.optimize import check_grad
 
+from detection.background import Background
 from detection.batch import Batch
 from detection.channels.actions import FLOOR, ActionHMM
+from detection.channels.frames import loss
 from detection.channels.linear import chi_squared_map
 from detection.channels.screen_text import DROPOUT, RIDGE, dropout_loss
 from detection.channels.speech import SpeechChannel
@@ -36,13 +38,25 @@ def test_expected_transitions_match_enumeration():
         assert found == pytest.approx(shots * expected / (expected.sum() or 1), rel=1e-4)
 
 
-def test_pooling_is_a_soft_maximum_with_the_right_gradient():
-    pooling, by_clip = Pooling(np.array([1, 3, 2]), np.array([1, 3, 0.5])), np.array([1, -2, 3])
-    scores = np.array([5, 900, 0, -900, 1.0, 1.0])
-    pooled = pooling.pool(scores)
-    assert pooled == pytest.approx([5, 900 - math.log(3) / SHARPNESS, 1 + math.log(4) / SHARPNESS])
-    expected = approx_fprime(scores, lambda scores: by_clip @ pooling.pool(scores), 1e-5)
-    assert pooling.gradient(scores, pooled, by_clip) == pytest.approx(expected, abs=1e-4)
+def test_pooling_is_a_soft_maximum_over_time():
+    pooling, scores = Pooling(np.array([1, 3, 2]), np.array([2, 1, 1, 2, 3, 1])), np.array([5, 900, 0, -900, 1, 1])
+    assert pooling.pool(scores) == pytest.approx([5, 900 - math.log(4) / SHARPNESS, 1])
+    assert pooling.shares(scores) == pytest.approx([1, 1, 0, 0, 0.75, 0.25])
+
+
+def test_the_frame_models_gradient_is_that_of_finite_differences():
+    random = np.random.default_rng(0)
+    data = random.normal(size=(9, 4)), Pooling(np.array([1, 3, 5]), random.uniform(1, 3, 9)), np.array([0, 1, 0])
+    assert check_grad(lambda w: loss(*data, w)[0], lambda w: loss(*data, w)[1], random.normal(size=5)) < 1e-5
+
+
+def test_a_discriminant_ignores_what_varies_anyway():
+    frames = np.random.default_rng(0).normal(size=(5000, 2)) * [10, 3] + 7
+    background = Background.of(frames)
+    direction = background.direction(np.array([8, 8]))
+    assert direction[1] > 5 * direction[0] > 0
+    assert ((frames - background.centre) @ direction).std() == pytest.approx(1, abs=1e-4)
+    assert not Background.of(np.ones((3, 2))).direction(np.array([8, 8])).any()
 
 
 def test_speech_counts_are_stemmed_summed_confidences():

@@ -44,7 +44,9 @@ def test_order_alone_separates_the_classes(model, seed):
 def test_without_transitions_order_means_nothing(ordered, init):
     model, videos = HCRF(transitions=False, init=init).fit(*ordered), ordered[0]
     assert not model.model_.members[0].transitions.any()
-    assert model.decision_function([v[::-1] for v in videos]) == pytest.approx(model.decision_function(videos), abs=1e-4)
+    assert model.decision_function([v[::-1] for v in videos]) == pytest.approx(
+        model.decision_function(videos), abs=1e-4
+    )
 
 
 def test_the_three_steps_alone_already_rank_well_and_a_random_start_does_not(ordered):

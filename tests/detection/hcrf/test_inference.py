@@ -9,7 +9,7 @@ from detection.hcrf.inference import Inference
 from detection.hcrf.lbfgs import minimise
 from detection.hcrf.model import FittedHCRF
 from detection.hcrf.sequences import Sequences, with_context
-from detection.hcrf.training import likelihood, penalised
+from detection.hcrf.training import Prior, likelihood
 from tests.detection.hcrf.reference import log_partitions, potentials, random_parameters, random_videos
 
 seeded = settings(max_examples=25, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
@@ -42,10 +42,13 @@ def test_the_gradient_is_that_of_finite_differences(states, concepts, labels):
         return logsumexp(logs, axis=1).sum() - (observed * logs).sum() + ((flat - centre.flat()) ** 2).sum() / 8
 
     x = theta.flat()
-    value, gradient = penalised(likelihood(Sequences.pack(videos), observed, theta, True), centre.flat(), 2)(x)
+    objective = Prior(centre.flat(), 2).penalised(likelihood(Sequences.pack(videos), observed, theta, True))
+    value, gradient = objective((x - centre.flat()) / 2)
 
     assert value == pytest.approx(exact(x), rel=1e-5)
-    assert gradient == pytest.approx([(exact(x + h) - exact(x - h)) / 2e-5 for h in 1e-5 * np.eye(len(x))], abs=5e-5)
+    assert gradient / 2 == pytest.approx(
+        [(exact(x + h) - exact(x - h)) / 2e-5 for h in 1e-5 * np.eye(len(x))], abs=5e-5
+    )
 
 
 def test_long_videos_have_the_likelihood_and_gradient_of_independent_shots_when_there_are_no_transitions():
