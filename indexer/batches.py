@@ -1,6 +1,6 @@
-"""`itertools.batched`, which Python 3.11 lacks."""
+"""Items in lists of bounded length or size. Python 3.11 lacks `itertools.batched`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
@@ -12,3 +12,17 @@ def batches(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def batches_by_size(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
+    """Lists whose sizes add up to `limit` at most. A larger item comes alone."""
+    group: list[Item] = []
+    total = 0
+    for item in items:
+        if group and total + size(item) > limit:
+            yield group
+            group, total = [], 0
+        group.append(item)
+        total += size(item)
+    if group:
+        yield group

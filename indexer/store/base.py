@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from indexer import terms
 from indexer.analysis import CHANNELS, Analysis
 from indexer.archive import Damaged
-from indexer.batches import batches
+from indexer.batches import batches, batches_by_size
 from indexer.store import postings, records
 from indexer.store.records import ConceptSequence, Record
 
@@ -15,7 +15,8 @@ logger = logging.getLogger(__name__)
 
 FORMAT = 1
 VIDEOS_A_BATCH = 200
-VIDEOS_A_COPY = 20  # whole analyses in memory at once; a ten-hour one is about 30 MB
+VIDEOS_A_READ = 20  # whole analyses, whose sizes are not known beforehand; a ten-hour one is about 30 MB
+BYTES_A_COPY = 32 << 20  # each write ends in a flush and a refresh, so it should be large
 CANDIDATES = 1000
 
 Stored = tuple[str, str, dict[str, bytes]]
@@ -78,7 +79,11 @@ class Store(ABC):
 
     def rebuild(self) -> None:
         """Writes every video again under today's vocabulary and tokeniser. Run it while nothing is being indexed."""
-        copy_store(self, self)
+        self._encode_into(self, self.fingerprints())
+
+    def _encode_into(self, target: "Store", fingerprints: Iterable[str]) -> None:
+        for batch in batches(fingerprints, VIDEOS_A_READ):
+            target.put(self.get(batch).values())
 
     @abstractmethod
     def delete(self, fingerprints: Iterable[str]) -> None: ...
@@ -97,6 +102,10 @@ class Store(ABC):
     def _read(self, fingerprints: Sequence[str], parts: Collection[str]) -> Iterable[Stored]: ...
 
     @abstractmethod
+    def _records(self, fingerprints: Sequence[str]) -> Iterable[Record]:
+        """The known videos, just as `_write` was given them."""
+
+    @abstractmethod
     def _count_terms(self, asked: Sequence[str]) -> dict[str, int]: ...
 
     @abstractmethod
@@ -110,12 +119,13 @@ def copy_store(
     fingerprints: Iterable[str] | None = None,
     on_progress: Callable[[int], object] | None = None,
 ) -> int:
-    """Copies the given videos, or all, and returns how many. After an interruption, run it again."""
+    """Copies the given videos, or all, as they are stored, and returns how many. If it is cut short, run it again."""
+    keys = source.fingerprints() if fingerprints is None else dict.fromkeys(fingerprints)
+    stored = (record for batch in batches(keys, VIDEOS_A_READ) for record in source._records(batch))
     copied = 0
-    for batch in batches(source.fingerprints() if fingerprints is None else fingerprints, VIDEOS_A_COPY):
-        analyses = source.get(batch)
-        target.put(analyses.values())
-        copied += len(analyses)
+    for batch in batches_by_size(stored, Record.size, BYTES_A_COPY):
+        target._write(batch)
+        copied += len(batch)
         if on_progress:
             on_progress(copied)
     return copied

@@ -13,11 +13,11 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from indexer.batches import batches
+from indexer.batches import batches, batches_by_size
 from indexer.store import indices
-from indexer.store.base import VIDEOS_A_BATCH, Store, Stored, copy_store
-from indexer.store.records import Record
-from indexer.store.server import Refused, Server, requests, tries
+from indexer.store.base import VIDEOS_A_BATCH, Store, Stored
+from indexer.store.records import PARTS, Record
+from indexer.store.server import REQUEST_BYTES, Refused, Server, tries
 
 logger = logging.getLogger(__name__)
 
@@ -57,10 +57,10 @@ class ElasticStore(Store):
         with indices.replacement(self.server, self.alias, old) as new:
             target = ElasticStore(self.server, indices.writing_alias(new))
             before = dict(self._sorted(HEADS, ["fingerprint", "generation"]))
-            copy_store(self, target, before)
+            self._encode_into(target, before)
             indices.block_writes(self.server, old)
             after = dict(self._sorted(HEADS, ["fingerprint", "generation"]))
-            copy_store(self, target, [key for key, generation in after.items() if before.get(key) != generation])
+            self._encode_into(target, [key for key, generation in after.items() if before.get(key) != generation])
             target.delete(before.keys() - after.keys())
 
     def _write(self, batch: Sequence[Record]) -> None:
@@ -80,8 +80,21 @@ class ElasticStore(Store):
         self.server.bulk(alias, (("delete", key, None) for key in unused))
 
     def _read(self, fingerprints: Sequence[str], parts: Collection[str]) -> Iterator[Stored]:
+        for head, read in self._read_whole(fingerprints, parts, HEAD_FIELDS):
+            yield head["fingerprint"], head["head"], read
+
+    def _records(self, fingerprints: Sequence[str]) -> Iterator[Record]:
+        for head, read in self._read_whole(fingerprints, PARTS, [*HEAD_FIELDS, "words", "terms"]):
+            yield Record(
+                head["fingerprint"], head["head"], read, head["words"], head.get("terms", [])
+            )  # a filtered source omits an empty list
+
+    def _read_whole(
+        self, fingerprints: Sequence[str], parts: Collection[str], fields: list[str]
+    ) -> Iterator[tuple[Document, dict[str, bytes]]]:
+        """Each video's head, with the parts of that same generation."""
         for _ in tries():
-            heads = [document["_source"] for document in self._fetch(fingerprints, HEAD_FIELDS) if document["found"]]
+            heads = [document["_source"] for document in self._fetch(fingerprints, fields) if document["found"]]
             chunks = self._read_chunks(heads, parts)
             fingerprints = []
             for head in heads:
@@ -91,14 +104,15 @@ class ElasticStore(Store):
                 except KeyError:  # it was replaced between the two requests
                     fingerprints.append(head["fingerprint"])
                 else:
-                    yield head["fingerprint"], head["head"], read
+                    yield head, read
             if not fingerprints:
                 return
         logger.warning("Videos with parts missing from %s are left out: %s", self.alias, ", ".join(fingerprints))
 
     def _read_chunks(self, heads: Sequence[Document], parts: Collection[str]) -> dict[str, bytes]:
         sizes = {key: size for head in heads for part in parts for key, size in _chunk_sizes(head, part).items()}
-        fetched = (document for keys in requests(sizes, sizes.__getitem__) for document in self._fetch(keys, ["data"]))
+        requests = batches_by_size(sizes, sizes.__getitem__, REQUEST_BYTES)
+        fetched = (document for keys in requests for document in self._fetch(keys, ["data"]))
         return {document["_id"]: b64decode(document["_source"]["data"]) for document in fetched if document["found"]}
 
     def _count_terms(self, asked: Sequence[str]) -> dict[str, int]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from indexer.archive import refuse_newer
 from indexer.errors import RecountError, Unavailable
 from indexer.store.base import FORMAT, Store, Stored
-from indexer.store.records import Record
+from indexer.store.records import PARTS, Record
 
 LOCK_WAIT = 60  # seconds that a writer waits for another
 FINGERPRINTS_A_PAGE = 5000
@@ -36,6 +36,12 @@ READ = """
 SELECT fingerprint, head, name, data FROM videos
 LEFT JOIN parts ON video = id AND name IN (SELECT value FROM json_each(:parts))
 WHERE fingerprint IN (SELECT value FROM json_each(:fingerprints))
+"""
+
+SEARCHED = """
+SELECT fingerprint, words, terms FROM videos
+CROSS JOIN phrases ON phrases.rowid = id CROSS JOIN postings ON postings.rowid = id
+WHERE fingerprint IN (SELECT value FROM json_each(?))
 """
 
 BEST = """
@@ -83,13 +89,15 @@ class EmbeddedStore(Store):
                 database.execute("INSERT INTO postings (rowid, terms) VALUES (?, ?)", (video, " ".join(terms)))
 
     def _read(self, fingerprints: Sequence[str], parts: Collection[str]) -> Iterable[Stored]:
-        found: dict[str, Stored] = {}
-        asked = {"fingerprints": json.dumps(fingerprints), "parts": json.dumps(list(parts))}
-        for fingerprint, head, name, data in self._rows(READ, asked):
-            _, _, read = found.setdefault(fingerprint, (fingerprint, head, {}))
-            if name:
-                read[name] = data
-        return found.values()
+        with self._connect() as database:
+            return _read(database, fingerprints, parts).values()
+
+    def _records(self, fingerprints: Sequence[str]) -> Iterable[Record]:
+        with self._connect() as database:
+            database.execute("BEGIN")  # so that both queries see the same write
+            found = _read(database, fingerprints, PARTS)
+            searched = database.execute(SEARCHED, (json.dumps(fingerprints),))
+            return [Record(*found[fingerprint], words, terms.split()) for fingerprint, words, terms in searched]
 
     def _count_terms(self, asked: Sequence[str]) -> dict[str, int]:
         query = "SELECT term, doc FROM json_each(?) AS asked CROSS JOIN frequencies ON term = asked.value"
@@ -120,3 +128,13 @@ class EmbeddedStore(Store):
             raise Unavailable(f"Cannot use the store {self.path}: {error}.") from error
         except sqlite3.DatabaseError as error:
             raise RecountError(f"The store {self.path} is damaged ({error}). Restore it from a backup.") from error
+
+
+def _read(database: sqlite3.Connection, fingerprints: Sequence[str], parts: Collection[str]) -> dict[str, Stored]:
+    found: dict[str, Stored] = {}
+    asked = {"fingerprints": json.dumps(fingerprints), "parts": json.dumps(list(parts))}
+    for fingerprint, head, name, data in database.execute(READ, asked):
+        _, _, read = found.setdefault(fingerprint, (fingerprint, head, {}))
+        if name:
+            read[name] = data
+    return found

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from indexer import archive, terms
-from indexer.analysis import Analysis, Descriptors, Media, Phrase, Picture, Word
+from indexer.analysis import CHANNELS, Analysis, Descriptors, Media, Phrase, Picture, Word
 from indexer.store import postings
 
 CONCEPTS = "concepts"  # the part that holds the shot concept sequence
+PARTS = (*CHANNELS, CONCEPTS)
 CONCEPTS_A_FRAME = 10  # scores fall off steeply, so the rest of the vocabulary is close to zero
 FRAMES_A_BATCH = 1024  # ten hours of dense scores would take over 100 MB
 
@@ -29,6 +30,10 @@ class Record(NamedTuple):
     parts: dict[str, bytes]  # an empty channel has none
     words: str  # in order, for exact matches
     terms: list[str]  # what it is found by
+
+    def size(self) -> int:
+        """Roughly, in bytes of memory."""
+        return sum(map(len, [self.head, self.words, *self.parts.values()])) + 64 * (len(self.terms) + 100)
 
 
 def encode(analysis: Analysis) -> Record:

@@ -6,14 +6,15 @@ import os
 import random
 import time
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import elasticsearch
 
+from indexer.batches import batches_by_size
 from indexer.errors import RecountError, Unavailable
 
 FIRST_REPLY_WAIT = 5  # seconds; a host that drops packets must not hang a command
@@ -28,8 +29,6 @@ ADVICE = {
     (404, "index_not_found_exception"): " If it was deleted, start Recount again and restore a backup or index again.",
     (429, "cluster_block_exception"): " Free some of its disk.",
 }
-
-Item = TypeVar("Item")
 
 # Both clients log a traceback for each failure, and here each is raised with its reason.
 for logger in ("elastic_transport", "opensearch"):
@@ -75,7 +74,7 @@ class Server:
             json.dumps({action: {"_id": key}}) + "\n" + ("" if document is None else json.dumps(document) + "\n")
             for action, key, document in actions
         )
-        for pending in requests(lines, len):
+        for pending in batches_by_size(lines, len, REQUEST_BYTES):
             for _ in tries():
                 # Without `require_alias`, writing to an index that is gone makes a new one, with a guessed mapping.
                 reply = self.send("bulk", index=alias, body="".join(pending), refresh=refresh, require_alias=True)
@@ -132,20 +131,6 @@ def tries() -> Iterator[None]:
     for pause in PAUSES:
         time.sleep(pause * random.uniform(0.5, 1.5))
         yield
-
-
-def requests(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
-    """Groups of at most `REQUEST_BYTES`."""
-    group: list[Item] = []
-    total = 0
-    for item in items:
-        if group and total + size(item) > REQUEST_BYTES:
-            yield group
-            group, total = [], 0
-        group.append(item)
-        total += size(item)
-    if group:
-        yield group
 
 
 def _split_credentials(url: str) -> tuple[str, dict[str, str]]:

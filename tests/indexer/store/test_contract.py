@@ -110,22 +110,26 @@ def test_concept_sequences_are_kept_and_searched(store):
     assert store.find_concepts(["beach", "dog"], limit=1) == ["z"]
 
 
-def test_copying_and_rebuilding_keep_everything(store, tmp_path_factory):
-    analyses = [whole(f"video{number:02}", seed=number) for number in range(25)]
+def test_copying_and_rebuilding_keep_everything(store, tmp_path_factory, monkeypatch):
+    monkeypatch.setattr("indexer.store.base.BYTES_A_COPY", 500_000)
+    analyses = [whole(f"video{number:02}", seed=number) for number in range(24)]
+    analyses.append(Analysis("silent", Media(1.5), {"text": 1}))
     source, back = (open_store(tmp_path_factory.mktemp("store"), "") for _ in range(2))
     source.put(analyses)
     progress = []
     assert copy_store(source, store, on_progress=progress.append) == 25
     store.rebuild()
-    assert (copy_store(store, back), progress) == (25, [20, 25])
+    assert copy_store(store, back, ["unknown", "silent", *store.fingerprints()]) == progress[-1] == 25
+    assert 1 < progress[0] < 25
     for analysis in analyses:
         assert_same(back.get([analysis.fingerprint])[analysis.fingerprint], analysis)
     names = [concept.name for concept in concepts.vocabulary()[::10]]
     words = " ".join(
         word.text for analysis in analyses[::2] for word in analysis.speech[analysis.versions["text"] % 4 :]
     )
-    assert store.find_concepts(names) == source.find_concepts(names) != []
-    assert store.find_words(words) == source.find_words(words) != []
+    assert store.find_concepts(names) == back.find_concepts(names) == source.find_concepts(names) != []
+    assert store.find_words(words) == back.find_words(words) == source.find_words(words) != []
+    assert back.find_words(" ".join(word.text for word in analyses[3].speech), exact=True) == ["video03"]
 
 
 def test_readers_never_see_a_mix_of_two_writes(store):
