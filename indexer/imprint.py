@@ -24,7 +24,7 @@ class Imprint:
 
     def stays(self, grey: np.ndarray) -> bool:
         kept = self._edges & (self._slopes(grey) > CONTRAST / 2)
-        return np.count_nonzero(kept) > STAYS * np.count_nonzero(self._edges)
+        return bool(np.count_nonzero(kept) > STAYS * np.count_nonzero(self._edges))
 
     def changed(self, grey: np.ndarray, neighbour: np.ndarray) -> bool:
         """Whether some letter differs, as in "Round 2" after "Round 1"."""

@@ -96,15 +96,14 @@ def _letter_like(grey: np.ndarray, strokes: np.ndarray) -> np.ndarray:
         (slope > CONTRAST, DOWN),
         (slope < -CONTRAST, DOWN),
     ):
-        like &= cv2.dilate(marks.view(np.uint8), np.ones(reach, np.uint8))
+        like &= cv2.dilate(marks.view(np.uint8), np.ones(reach, np.uint8)).view(np.uint8)
     return like
 
 
 def _density(strokes: np.ndarray) -> np.ndarray:
     """For each cell, the share of strokes in the word-sized patch around it."""
     height, width = strokes.shape
-    marks = cv2.copyMakeBorder(
-        cv2.compare(strokes, 0, cv2.CMP_GT), 0, -height % CELL_HEIGHT, 0, -width % CELL_WIDTH, cv2.BORDER_CONSTANT
-    )
+    _, marks = cv2.threshold(strokes, 0, 255, cv2.THRESH_BINARY)
+    marks = cv2.copyMakeBorder(marks, 0, -height % CELL_HEIGHT, 0, -width % CELL_WIDTH, cv2.BORDER_CONSTANT)
     cells = cv2.resize(marks, None, fx=1 / CELL_WIDTH, fy=1 / CELL_HEIGHT, interpolation=cv2.INTER_AREA)
     return cv2.blur(cells, WORD_CELLS) / 255

@@ -51,9 +51,10 @@ def transcribe(windows: Sequence[np.ndarray]) -> list[Heard]:
 
 
 def _encode(samples: np.ndarray, padded: int) -> np.ndarray:
-    """(1, padded / STEP, width)."""
+    """(1, about padded / STEP, width)."""
     network = whisper_model.loaded().network
-    samples = np.pad(samples, (0, min(padded, FULL) // STEP * STEP - len(samples)))
+    # Whole seconds, since buffers of ever new sizes leave the heap full of holes.
+    samples = np.pad(samples, (0, min(round(padded / RATE) * RATE, FULL) - len(samples)))
     mel = np.ascontiguousarray(FeatureExtractor(network.n_mels)(samples, padding=0)[None], np.float32)
     return np.array(network.encode(StorageView.from_array(mel), to_cpu=True))
 
