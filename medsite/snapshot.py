@@ -28,7 +28,7 @@ def current() -> FrameIndex:
     for _ in range(ATTEMPTS):
         try:
             index = _open(tables, tables.head())
-            return index if _is_current(index) else _update(tables)
+            return index if _is_current(index, Video.objects.all()) else _update(tables)
         except FileNotFoundError:
             continue
         except OSError as error:
@@ -44,10 +44,10 @@ def _open(tables: Tables, head: Head) -> FrameIndex:
     return last[1]
 
 
-def _is_current(index: FrameIndex) -> bool:
+def _is_current(index: FrameIndex, videos: QuerySet[Video]) -> bool:
     """Adding or changing a video raises the newest revision, and forgetting one lowers the count."""
-    newest = Video.objects.aggregate(newest=Max("revision", default=0))["newest"]
-    return newest == index.revisions.max(initial=0) and Video.objects.count() == len(index.ids)
+    newest = videos.aggregate(newest=Max("revision", default=0))["newest"]
+    return newest == index.revisions.max(initial=0) and videos.count() == len(index.ids)
 
 
 def _update(tables: Tables) -> FrameIndex:
@@ -57,7 +57,9 @@ def _update(tables: Tables) -> FrameIndex:
             index = _open(tables, tables.clear())
         newer = Video.objects.filter(revision__gt=index.revisions.max(initial=0)).order_by("revision")
         index = _add(tables, list(newer.values_list("pk", flat=True)))
-        if _is_current(index):
+        # More may have arrived meanwhile, but they can wait for the next search.
+        known = Video.objects.filter(revision__lte=index.revisions.max(initial=0))
+        if _is_current(index, known):
             return index
         # Some were forgotten, or the database has gone back to a backup.
         held = dict(zip(index.ids.tolist(), index.revisions.tolist(), strict=True))

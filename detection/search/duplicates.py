@@ -7,7 +7,8 @@ from detection.search.tokens import KINDS
 
 SAME_LENGTH = 0.25  # seconds: encoders pad and trim a few frames
 SAME_GIST = 0.96
-SAME_FRAME = 0.9
+SAME_FRAME = 0.85  # the least alike: the two may have had frames picked a second apart
+SAME_FRAMES = 0.93  # the median
 SAME_WORDS = 0.7
 STILL = 0.97  # every frame this close to the mean
 COMPARED_FRAMES = 64
@@ -18,8 +19,8 @@ def likely_copies(index: FrameIndex, place: int, others: np.ndarray) -> np.ndarr
     alike = np.flatnonzero(np.abs(index.durations[others] - index.durations[place]) <= SAME_LENGTH)
     gist = index.means(np.array([place]))[0]
     alike = alike[index.means(others[alike]) @ gist >= SAME_GIST]
-    if len(alike) and index.products(index.rows(place), gist).min() >= STILL:
-        # A fixed camera's recordings all look the same, and only their dates tell them apart.
+    if len(alike) and index.products(index.rows(place), gist).min() >= STILL and not _stems(index, place, "speech"):
+        # A fixed camera's recordings all look the same. If nobody speaks, only their dates tell them apart.
         alike = alike[index.dates[others[alike]] == index.dates[place]]
     return np.array(
         [n for n in alike if _same_frames(index, place, others[n]) and _same_words(index, place, others[n])], int
@@ -32,15 +33,20 @@ def _same_frames(index: FrameIndex, one: int, other: int) -> bool:
         rows = np.unique(np.linspace(here.start, here.stop - 1, COMPARED_FRAMES).astype(int))
         after = there.start + np.searchsorted(index.tables["times"][there], index.tables["times"][rows])
         near = np.clip(after[:, None] + [-1, 0, 1], there.start, there.stop - 1)
-        if np.einsum("fd,fnd->fn", index.vectors(rows), index.vectors(near)).max(axis=1).min() < SAME_FRAME:
+        cosines = np.einsum("fd,fnd->fn", index.vectors(rows), index.vectors(near)).max(axis=1)
+        if cosines.min() < SAME_FRAME or np.median(cosines) < SAME_FRAMES:
             return False
     return True
 
 
 def _same_words(index: FrameIndex, one: int, other: int) -> bool:
-    both = index.tokens(one), index.tokens(other)
     for kind in ("speech", "text"):
-        first, second = (set(tokens["stem"][tokens["kind"] == KINDS.index(kind)].tolist()) for tokens in both)
+        first, second = _stems(index, one, kind), _stems(index, other, kind)
         if len(first & second) < SAME_WORDS * len(first | second):
             return False
     return True
+
+
+def _stems(index: FrameIndex, place: int, kind: str) -> set[int]:
+    tokens = index.tokens(place)
+    return set(tokens["stem"][tokens["kind"] == KINDS.index(kind)].tolist())

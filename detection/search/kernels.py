@@ -9,9 +9,10 @@ from numba.extending import intrinsic
 from detection.search.codes import BLOCK, QUERY_BITS, WORDS
 
 _MIDDLE = np.float32(WORDS * 64 * (2**QUERY_BITS - 1) / 2)
+_inlined: Any = intrinsic  # its stubs count the context as an argument
 
 
-@intrinsic
+@_inlined
 def _count_ones(_context: Any, word: Any) -> Any:
     """The processor's population count."""
     return numba.int64(word), lambda _context, builder, _signature, arguments: builder.ctpop(arguments[0])

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detection.search import feedback
+from detection.search import concepts, feedback
 from detection.search.cutoff import cutoff, handicap
 from detection.search.index import FrameIndex
 from detection.search.probe import TEXT_CUTOFF, TEXT_SCALE, Probe
 
 FRAMES = 24  # of a video, the best for the query; so a long video costs no more, and gains no more, than a short one
 MEAN_SHARE = 0.25  # of a description's score, which rewards a video that keeps to the subject
+WITNESSES = 20  # the best videos, whose concepts may prove that a thing is there
 EXAMPLE_REACH = 2.0  # log odds
 
 
@@ -25,6 +26,10 @@ class Sightings(NamedTuple):
         """The softmax of each video's log odds."""
         weights = np.exp(self.log_odds - np.nan_to_num(self.log_odds.max(axis=1, keepdims=True), neginf=0))
         return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1)
+
+    @property
+    def best_rows(self) -> np.ndarray:
+        return self.rows[np.arange(len(self.rows)), self.log_odds.argmax(axis=1)]
 
     def pooled(self, mean_share: float = 0.0) -> np.ndarray:
         """(videos,) log odds, and -inf for a sound file."""
@@ -71,7 +76,7 @@ def judge_example(seen: Sightings) -> np.ndarray:
     return log_odds - np.clip(log_odds.max(initial=0) - EXAMPLE_REACH, 0, EXAMPLE_REACH)
 
 
-def judge_description(index: FrameIndex, seen: Sightings, frames: int, marks: np.ndarray) -> np.ndarray:
+def judge_description(index: FrameIndex, text: str, seen: Sightings, frames: int, marks: np.ndarray) -> np.ndarray:
     """(videos,) log odds of a hit, among `frames` frames in all. `marks` are 1 for right, -1 for wrong, or 0."""
     log_odds = seen.pooled(MEAN_SHARE)
     best = best_places(np.where(marks, 1e9, log_odds), feedback.REORDERED)
@@ -79,7 +84,8 @@ def judge_description(index: FrameIndex, seen: Sightings, frames: int, marks: np
     best = best[np.argsort(-log_odds[best], kind="stable")]
     # A marked video is its own example, so its fit says nothing of what the others can reach.
     fits = TEXT_CUTOFF + TEXT_SCALE * log_odds[best[marks[best] == 0]]
-    log_odds -= (cutoff(fits, frames, is_there=bool((marks > 0).any())) - TEXT_CUTOFF) / TEXT_SCALE
+    is_there = (marks > 0).any() or concepts.shown(index, seen.of(best[:WITNESSES]).best_rows, text).any()
+    log_odds -= (cutoff(fits, frames, bool(is_there)) - TEXT_CUTOFF) / TEXT_SCALE
     if len(best):
         log_odds[best] = feedback.reordered(log_odds[best], seen.of(best).gists(index), marks[best])
     return log_odds

@@ -1,15 +1,12 @@
 """What to look for in the picture, as a linear function of a frame that gives calibrated log odds."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from detection.search.index import Estimates, FrameIndex
 from detection.search.text import query_vector
-from indexer import terms
-from indexer.concepts import vocabulary
 
 HUB_SHARE = 0.85
 # Even odds, and the step that multiplies them by e, in cosines. A whole search moves the first: see `cutoff`.
@@ -50,14 +47,3 @@ def blend(probes: Sequence[Probe]) -> Probe:
 
 def probability(log_odds: np.ndarray) -> np.ndarray:
     return np.exp(-np.logaddexp(0, -log_odds.astype(np.float64)))
-
-
-def named_concepts(text: str) -> list[str]:
-    """The concepts of the vocabulary all of whose words are in the text."""
-    stems = set(terms.content_stems(text))
-    return [name for name, its_stems in _concept_stems().items() if its_stems <= stems]
-
-
-@cache
-def _concept_stems() -> dict[str, set[str]]:
-    return {concept.name: set(terms.content_stems(concept.name)) or {""} for concept in vocabulary()}

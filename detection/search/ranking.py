@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from detection.search import feedback, wording
+from detection.search import concepts, feedback, wording
 from detection.search.cutoff import CUTOFF
 from detection.search.index import Estimates, FrameIndex
 from detection.search.pictures import Sightings, best_places, judge_description, judge_example, look, look_for_part
@@ -16,7 +16,7 @@ from detection.search.tokens import KINDS
 
 DEPTH = 800  # videos that the scan puts forward
 TELLING = 0.25  # words that score this much are named as a match, if something else makes the video a hit
-ESTIMATE_ERROR = 2.5  # in log odds: three standard deviations of the scan's error
+SUSPECT = -2.5  # log odds at which a video is checked for something excluded
 RULED_OUT = 1e-6  # what is left of the score of a video that fails an operator, where every video is listed
 
 
@@ -66,7 +66,7 @@ class Ranking:
         self.by_kind[:, 0] = probability(self.picture_log_odds)
         for found in matches + quoted:
             np.maximum.at(self.by_kind, (found.videos, found.kinds), found.scores)
-        self.admitted = ~excluded(index, query, places)
+        self.admitted = ~excluded(index, query, places, self.probe)
         for found in quoted:
             self.admitted &= np.isin(np.arange(len(places)), found.videos)
         scores = self._steps.scores() if self._steps else 1 - np.prod(1 - self.by_kind, axis=1)
@@ -117,16 +117,21 @@ class Ranking:
             return judge_example(sightings[0])
         ids = self.index.ids[self.places]
         marks = np.isin(ids, self.wanted.right).astype(int) - np.isin(ids, self.wanted.wrong)
-        return judge_description(self.index, sightings[0], frames, marks)
+        return judge_description(self.index, self.wanted.query.text, sightings[0], frames, marks)
 
 
-def excluded(index: FrameIndex, query: Query, places: np.ndarray) -> np.ndarray:
-    """Which of the videos say, show or are named for something that the query excludes."""
+def excluded(index: FrameIndex, query: Query, places: np.ndarray, sought: Probe | None = None) -> np.ndarray:
+    """Which of the videos say, show or are named for something that the query excludes.
+
+    A frame does not count if it fits what is `sought` better: any snowman looks a little like Christmas.
+    """
     found = np.zeros(len(places), bool)
     for text in query.excluded:
         found[wording.find_phrase(index, places, text, stemmed=True).videos] = True
         probe = text_probe(text)
         estimates = probe.estimate(index)
-        near = np.flatnonzero(estimates.peaks[places] >= -ESTIMATE_ERROR)
-        found[near] |= look_for_part(index, probe, places[near], estimates.frames).log_odds.max(axis=1) >= 0
+        near = np.flatnonzero(estimates.peaks[places] >= SUSPECT)
+        seen = look_for_part(index, probe, places[near], estimates.frames)
+        bar = np.maximum(sought.log_odds(index, seen.best_rows), 0) if sought else 0
+        found[near] |= (seen.log_odds.max(axis=1) >= bar) | concepts.shown(index, seen.best_rows, text)
     return found

@@ -52,7 +52,7 @@ class Steps:
             np.maximum.at(peaks[step], matches.videos, matches.scores)
         weakest = peaks.min(axis=0)
         scores = weakest * CUTOFF * 0.99
-        for n in np.flatnonzero(weakest >= CUTOFF):
+        for n in np.flatnonzero(weakest >= CUTOFF).tolist():
             scores[n] = max(self.chain(n)[0], scores[n])
         return scores
 

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from detection.search import feedback, ranking, wording
+from detection.search.concepts import named_concepts
 from detection.search.cutoff import CUTOFF
 from detection.search.example import token_vector
 from detection.search.index import FrameIndex
-from detection.search.probe import named_concepts, probability
+from detection.search.probe import probability
 from detection.search.ranking import DEPTH, Ranking, Wanted
 from indexer.analysis import Analysis
 from indexer.batches import batches
@@ -104,11 +105,9 @@ class EventRanks(Ranks):
 
     def __init__(self, index: FrameIndex, request: Request, allowed: np.ndarray, event: Event) -> None:
         self.event, self.kinds = event, request.kinds or KINDS
-        threshold, rows = (
-            event.detector.threshold if event.detector else CUTOFF,
-            Score.objects.filter(version=event.detector),
-        )
-        rows = rows.order_by("-probability", "video").values_list("video", "probability")
+        threshold = event.detector.threshold if event.detector else CUTOFF
+        scored = Score.objects.filter(version=event.detector).order_by("-probability", "video")
+        rows = scored.values_list("video", "probability")
         if allowed.all() and not request.everything:
             rows = rows[: rows.filter(probability__gte=threshold).count() + _depth(request)]
         ids, stored = np.array(list(rows), float).reshape(-1, 2).T

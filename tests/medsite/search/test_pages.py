@@ -78,6 +78,9 @@ def test_a_fixed_camera_s_recordings_are_not_copies(add, footage):
     assert len(found("a dog")) == 2
     add("copy.mp4", encoded_again(scene, "copy"), day=2)
     assert len(found("a dog")) == 2
+    for day in (3, 4):
+        add(f"{day}.mp4", encoded_again(scene, str(day), speech=footage.video(speech="sit down").speech), day=day)
+    assert len(found("a dog")) == 3
 
 
 @pytest.mark.parametrize(

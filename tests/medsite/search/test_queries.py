@@ -1,10 +1,14 @@
+import io
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 
 from indexer.errors import RecountError
-from medsite.actions.search import Moment, Request, explain, search
+from indexer.siglip import embed_frame
+from medsite.actions.search import Moment, Request, explain, picture_token, search
 from medsite.models import Correction, Event, Note
+from tests.media import draw
 from tests.medsite.search.conftest import found
 
 
@@ -103,6 +107,19 @@ def test_more_like_a_moment(add, footage):
     assert found(like=(video.pk, 99.0)) == ["a.mp4", "second.mp4"]
     with pytest.raises(RecountError, match="no picture at that moment"):
         found(like=(sound.pk, 0.0))
+
+
+def test_an_uploaded_picture_finds_the_frame_that_is_like_it(add, footage):
+    for name in ("house", "sailboat"):
+        analysis = footage.video(1, 2)
+        analysis.picture.vectors[1] = embed_frame(draw(name, seed=1))
+        add(name, analysis)
+    file = io.BytesIO()
+    Image.fromarray(draw("house", seed=2)).save(file, "JPEG")
+
+    hit = search(Request(picture=picture_token(file.getvalue()))).hits[0]
+
+    assert (hit.video.name, hit.moments) == ("house", [Moment(4, 8, 6)])
 
 
 def test_marks_move_similar_videos(add, footage):

@@ -1,4 +1,6 @@
+import gc
 import shutil
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -7,6 +9,7 @@ import pytest
 from django.db import connection
 
 from medsite import analyses, snapshot
+from medsite.actions.search import Request, search
 from medsite.models import Video
 
 
@@ -39,6 +42,23 @@ def test_only_what_changed_is_read(add, footage, reads):
     assert sorted(reads) == sorted([new.fingerprint, changed.fingerprint])
     assert index.ids.tolist() == [kept.pk, changed.pk, new.pk]
     assert_whole(index)
+
+
+def test_videos_that_keep_arriving_cause_no_comparison_of_the_whole_library(add, footage, monkeypatch):
+    add("a.mp4", footage.video(1))
+    append, late = snapshot._append, [footage.video(2)]
+    monkeypatch.setattr(snapshot, "_append", lambda *given: (late and add("b.mp4", late.pop()), append(*given)))
+    assert [len(snapshot.current().ids) for _ in range(2)] == [1, 2]
+
+
+def test_changes_leave_no_old_index_in_memory(add, footage):
+    add("a.mp4", footage.video(1))
+    old = weakref.ref(snapshot.current())
+    search(Request("a dog"))
+    add("b.mp4", footage.video(2))
+    search(Request("a dog"))
+    gc.collect()
+    assert old() is None
 
 
 def test_it_follows_a_database_that_went_back(add, footage):
