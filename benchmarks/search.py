@@ -60,12 +60,14 @@ def main() -> None:
 
         print("| Search | Runs | Median ms | 95% within |\n|---|---|---|---|")
         report("The server's first page", [partial(page, "the first query")])
+        held = []
         for seed, (name, form) in enumerate(FORMS.items()):
             asked = zip(queries(form, seed), range(options.pages), strict=False)
             report(name, [partial(page, query) for query, _ in asked])
-        memory = psutil.Process(server.pid).memory_info()
+            memory = psutil.Process(server.pid).memory_info()
+            held.append(f"{(memory.rss - getattr(memory, 'shared', 0)) / 1e6:.0f}")
         report("`recount search`, cold", [partial(recount, "search", "a dog on a beach")] * 3)
-    print(f"\nThe server held {(memory.rss - getattr(memory, 'shared', 0)) / 1e6:.0f} MB besides mapped files.")
+    print(f"\nMB that the server held after each form, besides mapped files: {', '.join(held)}")
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def read_picture(data: bytes) -> np.ndarray:
         image = image.convert("RGBA")
     except Image.DecompressionBombError as error:
         raise RecountError(f"The picture has more than the limit of {MAX_PIXELS // 10**6} million pixels.") from error
-    except (OSError, ValueError, SyntaxError) as error:
+    except (OSError, ValueError, SyntaxError, RuntimeError) as error:  # each of Pillow's decoders has its own
         raise RecountError(f"The picture is damaged, or is not one of: {', '.join(FORMATS)}.") from error
     image.thumbnail(SHRUNK)
     return np.asarray(Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB"))

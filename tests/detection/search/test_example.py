@@ -35,6 +35,7 @@ def test_pictures_are_read_as_people_see_them():
     [
         (lambda: b"", "damaged, or is not one of: JPEG"),
         (lambda: saved(Image.radial_gradient("L"))[:200], "damaged"),
+        (lambda: saved(Image.new("RGB", (9, 9)), "AVIF").replace(b"iloc", b"free"), "damaged"),
         (lambda: bytes(example.MAX_BYTES + 1), "30 MB"),
         (lambda: saved(Image.new("1", (9000, 9000))), "80 million pixels"),
     ],
