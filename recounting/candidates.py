@@ -8,7 +8,7 @@ import numpy as np
 
 from detection.vocabulary import concept_names
 from indexer.concepts import vocabulary
-from recounting.naming import PRESENT_IF_LISTED, most_relevant, present
+from recounting.naming import most_relevant, present
 from recounting.relatedness import related_concepts
 from recounting.segments import informative_spans
 from recounting.shortlist import Shortlist
@@ -38,7 +38,7 @@ def candidates(positives: Sequence[HeldOut], weights: np.ndarray, relatedness: n
     for fingerprint, (picture, scores, log_odds), held_out_weights in positives:
         for span in informative_spans(picture, log_odds):
             shares, pooled = responses(picture, span, scores)
-            for name in most_relevant(present(shares, PRESENT_IF_LISTED), held_out_weights * pooled):
+            for name in most_relevant(present(shares, listed=True), held_out_weights * pooled):
                 sighting = name.confidence, float(picture.times[span.frame])
                 sightings[name.concept][fingerprint] = max(sighting, sightings[name.concept].get(fingerprint, sighting))
     found = []

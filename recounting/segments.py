@@ -64,7 +64,8 @@ def informative_spans(picture: Picture, log_odds: np.ndarray) -> list[Span]:
         if kept and (scores[n] < CONVINCING or pooled[n] < pooled.max() - WEAKER or len(kept) == MOST_OF_A_TYPE):
             break
         first, last = frames[n]
-        _keep(Span(*spans[n].tolist(), float(scores[n]), int(first + log_odds[first:last].argmax())), kept, picture)
+        start, end = spans[n].tolist()
+        _keep(Span(start, end, float(scores[n]), int(first + log_odds[first:last].argmax())), kept, picture)
     return kept
 
 

@@ -6,6 +6,7 @@ any point in it, costs one segment. static/medsite/stream.js joins them.
 
 import math
 from fractions import Fraction
+from itertools import compress
 from typing import Any
 
 from ffmpeg import output
@@ -47,7 +48,7 @@ LATEST_START = 0.05  # seconds; browsers disagree on where the clock of a later 
 def plan(source: Source) -> dict[str, Any]:
     """What the player needs to choose between the original and segments."""
     streams = source.streams
-    codecs = ",".join(filter(None, [streams.video and BROWSER_NAMES["h264"], streams.audio and "mp4a.40.2"]))
+    codecs = ",".join(compress([BROWSER_NAMES["h264"], "mp4a.40.2"], [streams.video, streams.audio]))
     return {
         "original": original_type(source),
         "converted": f'{"video" if streams.video else "audio"}/mp4; codecs="{codecs}"',

@@ -52,7 +52,7 @@ class Source:
     @contextmanager
     def opened(self, start: float, end: float) -> Iterator[Opened]:
         tracks = self.streams.video, self.streams.audio
-        indices = [track and track.index for track in tracks]
+        indices = [track.index if track else None for track in tracks]
         if self.streams.container in UNTIMED:
             yield _open(self.path, indices, 0, self.streams.start)
         elif self.streams.container not in UNINDEXED:
@@ -69,8 +69,9 @@ class Source:
                 # Even a skip of 0 would drop the first key frame, which is decoded before it is shown.
                 span = {"to": end + 1, "output_ts_offset": 1} | ({"ss": skipped} if skipped else {})
                 self.run(output(*kept, ffmpeg.address(excerpt), c="copy", **span))
+                copied = [0 if tracks[0] else None, len(kept) - 1 if tracks[1] else None]
                 late_key_frame = {"analyzeduration": 2 * EXCERPT_LEAD * 10**6}
-                yield _open(excerpt, [tracks[0] and 0, tracks[1] and len(kept) - 1], 0, 1 - skipped, **late_key_frame)
+                yield _open(excerpt, copied, 0, 1 - skipped, **late_key_frame)
 
     def run(self, plan: Any, timeout: float | None = None) -> bytes:
         """What an ffmpeg-python output writes to its pipe."""

@@ -35,13 +35,21 @@ def test_a_concept_that_is_not_in_the_picture_is_not_named_however_the_event_fav
 
 
 def test_an_action_or_a_genre_must_be_clearer_than_a_thing():
-    assert named({"running": 0.4, "music video": 0.3, "beach": 0.3}) == ["beach"]
-    assert named({"running": 0.7, "beach": 0.3}) == ["running"]
+    assert named({"running": 0.35, "talk show": 0.35, "dog": 0.3}) == ["animal"]
+    assert named({"running": 0.7, "dog": 0.3}) == ["running"]
+
+
+def test_a_role_must_be_clear_even_on_the_whitelist_and_a_bare_person_is_the_last_resort():
+    assert named({"referee": 0.3, "dog": 0.1}, whitelist={"referee", "dog"}) == ["dog"]
+    assert named({"referee": 0.35, "dog": 0.25}, whitelist={"referee"}) == ["animal"]
+    assert named({"referee": 0.3, "dog": 0.1}, whitelist={"referee"}) == ["person"]
+    assert named({"referee": 0.45}, whitelist={"referee"}) == ["referee"]
 
 
 def test_where_nothing_stands_out_the_objects_alone_may_agree():
     assert named({"running": 0.3, "swimming": 0.3, "woman": 0.05, "girl": 0.01, "car": 0.02}) == ["person"]
-    assert named({"running": 0.3, "swimming": 0.3}) == []
+    assert named({"running": 0.3, "racing game": 0.1}) == ["video game"]
+    assert named({"running": 0.3, "music video": 0.4}) == []
 
 
 def test_at_most_two_objects_are_named_by_weight_times_response():
@@ -51,13 +59,13 @@ def test_at_most_two_objects_are_named_by_weight_times_response():
 
 @pytest.mark.parametrize("rival", ["swimming", "forest"])
 def test_one_action_and_one_scene_are_named(rival):
-    shares = {"running": 0.35, rival: 0.31, "beach": 0.34}
+    shares = {"running": 0.4, rival: 0.29, "beach": 0.31}
     assert named(shares, whitelist=shares) == ["running", "beach"]
 
 
 @pytest.mark.parametrize(
     ("whitelist", "banned", "expected"),
-    [({"beach"}, (), ["beach"]), ((), (), ["dog"]), ((), {"dog"}, ["beach"]), ((), {"dog", "beach"}, [])],
+    [({"beach"}, (), ["beach"]), ((), (), ["dog"]), ((), {"dog"}, ["waterside"]), ((), {"dog", "beach"}, [])],
 )
 def test_the_whitelist_filters_and_a_ban_is_absolute(whitelist, banned, expected):
     assert named({"dog": 0.6, "beach": 0.4}, None, whitelist, banned) == expected
