@@ -1,4 +1,4 @@
-"""The concepts that a query names. A broad word fits no picture well, but its narrower concepts do."""
+"""The concepts that are cases of a query. A broad word fits no picture well, but its narrower concepts do."""
 
 from functools import cache
 
@@ -11,10 +11,9 @@ from indexer.concepts import concept_scores, vocabulary
 MAJORITY = 0.5  # of a frame's softmax over the vocabulary
 
 
-def named_concepts(text: str) -> list[str]:
-    """Those all of whose words are in the text, and those that are cases of it."""
-    stems, cases = set(terms.content_stems(text)), _cases(text)
-    return [vocabulary()[n].name for n, (name, _) in enumerate(_stems()) if name <= stems or n in cases]
+def cases_of(text: str) -> list[str]:
+    """The concepts whose names hold all of the text's words, or whose general name it is."""
+    return [vocabulary()[n].name for n in _cases(text)]
 
 
 def shown(index: FrameIndex, rows: np.ndarray, text: str) -> np.ndarray:
@@ -32,4 +31,4 @@ def _cases(text: str) -> list[int]:
 @cache
 def _stems() -> list[tuple[set[str], set[str]]]:
     """Of each concept's name and general name."""
-    return [(set(terms.content_stems(c.name)) or {""}, set(terms.content_stems(c.general))) for c in vocabulary()]
+    return [(set(terms.content_stems(c.name)), set(terms.content_stems(c.general))) for c in vocabulary()]

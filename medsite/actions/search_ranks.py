@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from detection.search import feedback, ranking, wording
-from detection.search.concepts import named_concepts
+from detection.search.concepts import cases_of
 from detection.search.cutoff import CUTOFF
 from detection.search.example import token_vector
 from detection.search.index import FrameIndex
@@ -161,7 +161,7 @@ def _candidates(index: FrameIndex, wanted: Wanted, typed: Mapping[str, np.ndarra
     asked = most if allowed.all() and len(query.phrases) < 2 else MOST_ASKED
     found = [store.find_words(phrase, exact=True, limit=asked) for phrase in query.phrases]
     if not query.phrases:
-        found = [store.find_words(query.text, limit=asked), store.find_concepts(named_concepts(query.text), asked // 5)]
+        found = [store.find_words(query.text, limit=asked), store.find_concepts(cases_of(query.text), asked // 5)]
     candidates = [index.places([*wanted.right, *wanted.wrong])]
     for fingerprints in found:
         ids: dict[str, int] = {}

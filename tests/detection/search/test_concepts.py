@@ -15,10 +15,10 @@ def drawn(*names):
     return FrameIndex.of([Entry(n, 1, picture=picture) for n, picture in enumerate(pictures)])
 
 
-def test_a_text_names_the_concepts_in_it_and_the_cases_of_it():
-    assert {"dog", "beach"} <= set(concepts.named_concepts("two dogs on the beach"))
-    assert {"kitchen", "cooking in a kitchen"} <= set(concepts.named_concepts("kitchens"))
-    assert concepts.named_concepts("the") == concepts.named_concepts("") == []
+def test_the_cases_of_a_text_have_all_its_words_or_are_of_its_kind():
+    assert {"kitchen", "cooking in a kitchen"} <= set(concepts.cases_of("the kitchens"))
+    assert {"man", "woman"} <= set(concepts.cases_of("a person"))
+    assert concepts.cases_of("a penguin in a kitchen") == concepts.cases_of("the") == []
 
 
 def test_a_broad_word_is_shown_by_its_narrower_concepts():
