@@ -11,6 +11,8 @@ from pathlib import Path
 
 from django.conf import settings
 
+from indexer.threads import CORES
+
 # Of a cache's limit: how much is written between two trims, on average, and how far below the limit a trim goes.
 HEADROOM = 0.05
 
@@ -21,7 +23,7 @@ class Cache:
     def __init__(self, name: str, share: float) -> None:
         self.name, self.share = name, share
         # More ffmpegs than cores would make each of them late.
-        self._makers = threading.Semaphore(os.cpu_count() or 1)
+        self._makers = threading.Semaphore(CORES)
 
     @property
     def limit(self) -> float:

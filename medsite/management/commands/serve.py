@@ -4,16 +4,20 @@ The folders are indexed in the background and watched for new files. Each video 
 """
 
 import contextlib
+import gc
 import sys
+import threading
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
+from django.db import connection
 
 from indexer.errors import RecountError
 from indexer.pipeline import prepare_models
 from medsite.actions.accounts import sign_in_link
 from medsite.actions.library import add_folder
+from medsite.actions.search import Request, search
 from medsite.actions.stores import mark_lost_analyses
 from medsite.jobs.worker import Worker
 from medsite.logs import start_logging
@@ -38,7 +42,15 @@ class Command(LibraryCommand):
         except (OSError, OverflowError, ValueError) as error:
             raise RecountError(f"Cannot listen on {host}:{port}: {error}. Choose another with --port.") from error
         prepare_models(report=lambda step: print(step, file=sys.stderr))
+        threading.Thread(target=warm_up, daemon=True).start()
         with contextlib.nullcontext() if no_worker else Worker():
             link = sign_in_link(f"http://127.0.0.1:{server.effective_port}")
             print(f"Recount is running; Ctrl-C stops it. This link signs you in, once:\n\n  {link}\n", flush=True)
             server.run()
+
+
+def warm_up() -> None:
+    """Loads the text model and the frame index before the first visitor needs them, who will be told of any fault."""
+    with contextlib.closing(connection), contextlib.suppress(RecountError):
+        search(Request("a house"))
+    gc.freeze()  # or a full collection would walk all that in the middle of some page
