@@ -120,7 +120,7 @@ def report(reader: Callable, videos: list[tuple[list[np.ndarray], list[Caption]]
     for kind, rows in sorted(judged.items()):
         shares, errors = np.array(rows).T
         figures = (f"{np.mean(each):.2f}" for each in (shares, shares == 1, errors <= 0.5))
-        print("", kind, len(rows), *figures, "", sep=" | ")
+        print(f"| {kind} | {len(rows)} | {' | '.join(figures)} |")
 
 
 def main() -> None:
