@@ -15,11 +15,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import django
-import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the recount command does
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "medsite.settings")
 django.setup()
+
+import numpy as np  # noqa: E402
+from PIL import Image, ImageDraw, ImageFont  # noqa: E402
 
 from detection.search.text import text_vector  # noqa: E402
 from indexer.analysis import Analysis, Media, Picture, Word  # noqa: E402

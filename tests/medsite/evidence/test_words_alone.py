@@ -7,6 +7,7 @@ import pytest
 from indexer.pipeline import analyse
 from medsite.actions.events import add_event, label
 from medsite.actions.search import Request, search
+from medsite.analyses import load
 from tests.media import Scene, write_video
 from tests.medsite.evidence.conftest import train
 from tests.medsite.stock import stock
@@ -43,6 +44,8 @@ def unlabelled_hits(videos, telling):
     train(event)
     hits = [hit for hit in search(Request(event=event, everything=True)).hits if hit.video in unseen]
     assert [(unseen[hit.video], hit.weak) for hit in hits] == [(True, False)] * 2 + [(False, True)] * 2
+    for hit in hits:  # the indexer kept these frames' thumbnails, so showing them needs no decoding
+        assert {each.time for each in hit.recounting.best} <= set(load([hit.video])[hit.video.pk].picture.times)
     return hits
 
 
