@@ -10,7 +10,7 @@ SURE = 0.06  # a hit in a library of any size
 LEAST = 0.0  # never a hit below this; about one unrelated video in a hundred reaches it
 REACH = 0.03  # once the thing is there, what fits nearly as well as the best is a hit too
 SPREAD = 0.008  # a fit that is higher by this much is e times as likely to be real
-CHANCE = -0.009  # the library's soft mean of fits, which is reached for under one absent thing in ten
+CHANCE = -0.007  # the library's soft mean of fits, which is reached for under one absent thing in ten
 FRAMES_A_VIDEO = 9  # a longer video has more chances to fit by accident
 
 
