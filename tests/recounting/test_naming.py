@@ -47,7 +47,7 @@ def test_a_role_must_be_clear_even_on_the_whitelist_and_a_bare_person_is_the_las
 
 
 def test_where_nothing_stands_out_the_objects_alone_may_agree():
-    assert named({"running": 0.3, "swimming": 0.3, "woman": 0.05, "girl": 0.01, "car": 0.02}) == ["person"]
+    assert named({"running": 0.3, "swimming": 0.3, "woman": 0.05, "girl": 0.01, "car": 0.01}) == ["person"]
     assert named({"running": 0.3, "racing game": 0.1}) == ["video game"]
     assert named({"running": 0.3, "music video": 0.4}) == []
 

@@ -31,6 +31,7 @@ def test_the_queue_offers_unlabelled_videos_and_the_doubtful_ones_first(event, f
 
 
 def test_a_judge_who_trusts_the_observations_is_right_and_sees_each_video_once(event, judge):
+    train(event)
     assert blind_report(event) is None
     seen = []
     while trial := next_trial(event, judge):
