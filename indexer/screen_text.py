@@ -1,7 +1,7 @@
 """The screen text channel. A line is read once, and then followed by its strokes until it goes.
 
-Writing that holds still for two frames is looked for at once, in fine detail. Writing that moves, or is very large,
-is looked for in a smaller picture every few seconds.
+Writing that holds still for two frames is looked for at once, in fine detail and, for large titles, in a tiny picture.
+Writing that moves is looked for in a picture of middling size every few seconds.
 """
 
 from collections import deque
@@ -16,8 +16,9 @@ from indexer.imprint import Imprint
 from indexer.strokes import Area, Suspect, Watch, area_of, find_strokes, shrink, widen
 
 FRAMES_PER_SECOND = 2
-FINE, COARSE = 960, 480  # the longer side, in pixels
-STILL_DENSITY, MOVING_DENSITY = 0.14, 0.17  # leaves, crowds and spokes pass for writing, but seldom hold still
+FINE, COARSE, TINY = 960, 480, 160  # the longer side, in pixels
+# The gate is stricter where leaves, crowds and spokes are likelier to pass for writing.
+FINE_DENSITY, COARSE_DENSITY, TINY_DENSITY = 0.14, 0.17, 0.22
 SWEEP_SECONDS = 2.0
 LEAST_CONFIDENCE = 0.9  # as in ISOMER
 CLEAR_HEIGHT = 13  # the detector finds only scraps of a smaller line on a busy background
@@ -29,6 +30,7 @@ class _Frame(NamedTuple):
     grey: np.ndarray
     fine: np.ndarray
     strokes: np.ndarray
+    tiny: np.ndarray
 
 
 class _Line(NamedTuple):
@@ -54,14 +56,15 @@ class ScreenReader:
         self._time = 0.0
         self._swept = -SWEEP_SECONDS
         self._past: deque[_Frame] = deque(maxlen=int(SWEEP_SECONDS * FRAMES_PER_SECOND) + 1)
-        self._fine, self._coarse = Watch(STILL_DENSITY), Watch(MOVING_DENSITY)
+        self._fine, self._coarse, self._tiny = Watch(FINE_DENSITY), Watch(COARSE_DENSITY), Watch(TINY_DENSITY)
         self._showing: list[_Line] = []
         self._readings: list[Phrase] = []
 
     def feed(self, time: float, frame: np.ndarray) -> None:
         """The next (height, width) grey frame. All have one size, and the caller must not change them afterwards."""
         fine = shrink(frame, FINE)
-        following = _Frame((self._time + time) / 2 if self._waiting else time, frame, fine, find_strokes(fine))
+        since = (self._time + time) / 2 if self._waiting else time
+        following = _Frame(since, frame, fine, find_strokes(fine), shrink(fine, TINY))
         if self._waiting:
             self._read(self._waiting, following)
         self._waiting, self._time = following, time
@@ -75,26 +78,39 @@ class ScreenReader:
 
     def _read(self, frame: _Frame, following: _Frame) -> None:
         self._past.append(frame)
+        self._follow_lines(frame, following)
+        self._find_lines(frame, following)
+
+    def _follow_lines(self, frame: _Frame, following: _Frame) -> None:
         showing, self._showing = self._showing, []
         for line in showing:
             if line.is_in(frame.grey, following.grey):
                 self._showing.append(line)
             elif line.sure:
                 self._end(line, frame.since)
-                self._fine.seen[area_of(line.reading.box, frame.fine.shape)] = 0
+                for watch in self._fine, self._coarse, self._tiny:
+                    watch.seen[area_of(line.reading.box, watch.seen.shape)] = 0
 
+    def _find_lines(self, frame: _Frame, following: _Frame) -> None:
         for suspect in self._fine.suspects(frame.fine, frame.strokes & following.strokes, widen(frame.strokes)):
             if _is_promising(frame.fine, suspect):
                 self._look(frame, frame.fine, suspect.area, following)
+        strokes = self._unread_strokes(frame.tiny)
+        for suspect in self._tiny.suspects(frame.tiny, strokes & find_strokes(following.tiny), widen(strokes)):
+            self._look(frame, frame.tiny, suspect.area, following)
         if frame.since - self._swept >= SWEEP_SECONDS:
             coarse = shrink(frame.fine, COARSE)
-            strokes = find_strokes(coarse)
-            for line in self._showing:
-                strokes[area_of(line.reading.box, strokes.shape)] = 0
+            strokes = self._unread_strokes(coarse)
             for suspect in self._coarse.suspects(coarse, strokes, widen(strokes)):
                 self._swept = frame.since
                 if _is_promising(coarse, suspect):
                     self._look(frame, coarse, suspect.area, following)
+
+    def _unread_strokes(self, picture: np.ndarray) -> np.ndarray:
+        strokes = find_strokes(picture)
+        for line in self._showing:
+            strokes[area_of(line.reading.box, strokes.shape)] = 0
+        return strokes
 
     def _look(self, frame: _Frame, picture: np.ndarray, area: Area, following: _Frame) -> None:
         """`picture` is the frame at some scale. Rows with small lines are looked at again in more detail."""

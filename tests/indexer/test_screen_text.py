@@ -69,6 +69,14 @@ def test_large_small_and_unusual_lines(text, height):
     assert spans(read([frame((text, 40, 30, height))] * 3)) == [(text, 0, 1.5)]
 
 
+@pytest.mark.parametrize("height", [160, 240, 330])
+def test_a_bold_title_card_that_stays_one_second_is_read(height):
+    black = Image.new("L", HD)
+    card = black.copy()
+    ImageDraw.Draw(card).text((100, 300), "THE END", 240, ImageFont.truetype("DejaVuSans-Bold.ttf", height))
+    assert spans(read([black, card, card, black])) == [("THE END", 0.25, 1.25)]
+
+
 def test_a_title_that_drifts_is_read():
     found = read([frame(("Summer holiday", 60 + 9 * number, 200 - 7 * number, 36)) for number in range(12)])
     assert [phrase.text for phrase in found] == ["Summer holiday"]
