@@ -24,6 +24,7 @@ from detection.search.text import query_vector
 from indexer.analysis import VECTOR_SIZE
 
 TOP = 20
+LEAST_SECONDS = 2.0  # for each way, so that a passing disturbance cannot decide a quick one's median
 LISTS = 1024  # the square root of a million, as FAISS advises
 
 Search = Callable[[np.ndarray], np.ndarray]
@@ -44,18 +45,20 @@ def recount_search(index: FrameIndex, query: np.ndarray) -> np.ndarray:
     probe = Probe(query, 0.0, 0.0)
     estimates = probe.estimate(index)
     seen = look(index, probe, best_places(estimates.peaks, DEPTH), estimates.frames)
-    return seen.rows.ravel()[best_places(seen.log_odds.ravel(), TOP)]
+    filled = seen.rows >= 0
+    return seen.rows[filled][best_places(seen.log_odds[filled], TOP)]
 
 
 def run(search: Search, asked: np.ndarray) -> tuple[float, list[np.ndarray]]:
     """The median milliseconds for one query at a time, and what each found."""
     times, found = [], []
     time.sleep(0.5)  # the last library's idle threads spin for a while
-    for query in asked:
-        start = time.perf_counter()
-        found.append(search(query))
-        times.append(time.perf_counter() - start)
-    return 1000 * float(np.median(times)), found
+    while sum(times) < LEAST_SECONDS:
+        for query in asked:
+            start = time.perf_counter()
+            found.append(search(query))
+            times.append(time.perf_counter() - start)
+    return 1000 * float(np.median(times)), found[: len(asked)]
 
 
 def main() -> None:
