@@ -1,9 +1,9 @@
 """Real servers from conda-forge, on loopback. Each keeps its port and its data when stopped and started again.
 
-    with OpenSearch() as server:
-        server.url
-        server.stop()
-        server.start()
+with OpenSearch() as server:
+    server.url
+    server.stop()
+    server.start()
 """
 
 import os
@@ -95,6 +95,11 @@ class Server:
 class OpenSearch(Server):
     package = "opensearch=3.5"
 
+    def __init__(self, for_speed=False):
+        # The optimising compiler costs a short run more than it saves.
+        self.java_options = "-Xms2g -Xmx2g" if for_speed else "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1"
+        super().__init__()
+
     @property
     def url(self):
         return f"http://127.0.0.1:{self.port}"
@@ -111,8 +116,7 @@ class OpenSearch(Server):
         self.environment |= {
             "OPENSEARCH_JAVA_HOME": str(self.programs / "lib/jvm"),
             "OPENSEARCH_TMPDIR": str(self.folder / "tmp"),
-            # The optimising compiler costs a short run more than it saves.
-            "OPENSEARCH_JAVA_OPTS": "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1 -XX:-AlwaysPreTouch",
+            "OPENSEARCH_JAVA_OPTS": f"{self.java_options} -XX:-AlwaysPreTouch",
         }
 
     def command(self):
