@@ -11,11 +11,11 @@ from indexer.analysis import Analysis
 from indexer.terms import content_stems
 
 HEADING = re.compile(
-    r"^\s*(event name|definition|explication|evidential description|scenes?|objects?/people|objects?|people"
-    r"|activities|audio)\s*:",
+    r"^[ \t#*_-]*(event name|definition|explication|evidential description|scenes?|objects?/people|objects?|people"
+    r"|activities|audio)[ *_]*:[*_]*",
     re.IGNORECASE | re.MULTILINE,
 )
-SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|[\u3002\uff01\uff1f]|\n\s*\n")
+SENTENCE_END = re.compile(r"(?<=[.!?;])(?<!e\.g\.)(?<!i\.e\.)\s+|[\u3002\uff01\uff1f]|\n\s*\n")
 PASSAGE_WORDS = 40  # the text model reads 64 tokens
 MAX_PASSAGES = 16  # each costs one run of the text model
 SHORT_PASSAGE = 3  # words added to each passage's length, so that one keyword alone does not win

@@ -19,6 +19,7 @@ from indexer.analysis import Analysis
 
 MAX_NEGATIVES = 1000  # clips; as many as each of the paper's HCRFs sees
 WANTED_NEGATIVES = 300  # background makes up the number
+LABEL_WORTH = 2  # clips of background, which may hide a positive, that one labelled negative replaces
 MAX_LIBRARY = 2000
 ENOUGH_POSITIVES = 5  # from here on, the library's best hits add nothing to the examples
 
@@ -59,7 +60,7 @@ def first_lesson(
     guide = _guide(kit, positives, against, library)
     located = best_clips(guide, KeywordChannel.of(kit, library), [item.clip for item in positives])
     positives = [item._replace(clip=clip) for item, clip in zip(positives, located, strict=True)]
-    stand_ins = library[: max(0, WANTED_NEGATIVES - len(against))]
+    stand_ins = library[: max(0, WANTED_NEGATIVES - LABEL_WORTH * len(against))]
     against += [Item(clip, BACKGROUND, str(number)) for number, clip in enumerate(stand_ins)]
     return Lesson(kit, guide, positives + against, library, codebooks, seed)
 

@@ -44,6 +44,8 @@ def add_event(name: str, kit: str = "") -> Event:
 def edit_event(event: Event, name: str, kit: str) -> Event:
     if len(kit) > MAX_KIT or "\0" in kit:
         raise RecountError(f"An event kit is plain text of at most {MAX_KIT:,} characters.")
+    if kit.startswith("{\\rtf"):
+        raise RecountError("This event kit is rich text (RTF). Save it as plain text.")
     if event_named(name) not in (None, event):
         raise RecountError(f'There is already an event "{name}".')
     event.name, event.kit = clean_name(name), "\n".join(kit.strip().splitlines())

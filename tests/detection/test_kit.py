@@ -27,6 +27,11 @@ def test_passages_are_the_visible_parts_without_headings():
     ]
 
 
+def test_markdown_headings_are_headings_and_an_abbreviation_ends_no_sentence():
+    kit = EventKit("shearing", "## Scene: a shed, e.g. a barn\n- **Audio:** bleating")
+    assert kit.passages == ["a shed, e.g. a barn"]
+
+
 def test_the_name_weighs_most_then_repeated_words_and_headings_not_at_all():
     keywords = EventKit("Shearing the flock", KIT).keywords
     assert keywords["shear"] == keywords["flock"] == 1

@@ -121,3 +121,8 @@ def test_any_text_gives_rows_in_order_or_a_clear_error(text):
         assert numbers == sorted(set(numbers))
     with contextlib.suppress(RecountError):
         assert (parse_seconds(text) or 0) >= 0
+
+
+def test_a_kit_saved_as_rich_text_is_refused(videos):
+    with pytest.raises(RecountError, match="Save it as plain text"):
+        add_event("party", r"{\rtf1\ansi A cake.}")
