@@ -11,6 +11,7 @@ from pathlib import Path
 
 import django
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the recount command does
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "medsite.settings")
 django.setup()
 

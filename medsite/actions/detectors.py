@@ -4,9 +4,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from detection.detector import Detector
 from django.core.files.storage import default_storage
 
+from detection.detector import Detector
 from indexer import archive
 from indexer.errors import RecountError
 from medsite.models import DetectorVersion

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from django.db import transaction
 from django.utils import timezone
-from indexer.files import fingerprint, wait_until_settled
-from indexer.pipeline import analyse, stale_channels
 
 from indexer.analysis import Analysis
+from indexer.files import fingerprint, wait_until_settled
+from indexer.pipeline import analyse, stale_channels
 from medsite.actions.library import forget
 from medsite.actions.scanning import signature
 from medsite.analyses import store

@@ -7,6 +7,7 @@ from medsite.models import Event, Video
 
 STATES_AN_EVENT = 2  # as in Table 5
 FOLLOWERS = 2
+TELLING = 0.1  # a state that the prior holds near its cluster stays below this, on either side of 0
 
 State = dict[str, Any]
 
@@ -14,11 +15,14 @@ State = dict[str, Any]
 def states_of(event: Event) -> list[State]:
     """The most relevant first. A state that speaks for the event has its heaviest concept as its `title`."""
     states = event.detector.report.get("states", []) if event.detector else []
-    return [state | {"title": state["concepts"][0][0] if is_telling(state) else "other shots"} for state in states]
+    return [
+        state | {"telling": is_telling(state), "title": state["concepts"][0][0] if is_telling(state) else "other shots"}
+        for state in states
+    ]
 
 
 def is_telling(state: State) -> bool:
-    return state["relevance"] > 0
+    return state["relevance"] > TELLING
 
 
 def knowledge_base(concept: str = "") -> list[State]:

@@ -23,7 +23,10 @@ def test_any_array_and_text_come_back(array, text):
 
 
 def test_numpy_values_in_the_json_become_plain():
-    assert unpack("thing", pack("thing", {"a": np.float32(0.5), "b": np.arange(2)}, {})) == ({"a": 0.5, "b": [0, 1]}, {})
+    assert unpack("thing", pack("thing", {"a": np.float32(0.5), "b": np.arange(2)}, {})) == (
+        {"a": 0.5, "b": [0, 1]},
+        {},
+    )
 
 
 def test_a_newer_version_is_refused_and_an_older_one_read():
