@@ -1,6 +1,6 @@
 """Writing, reading and finding analyses in each store, on made-up videos of 10 frames and 100 words.
 
-Run it as `python -m benchmarks.store`. The server is the tests' OpenSearch, with its 512 MB heap, unless one is named.
+Run it as `python -m benchmarks.store`. The server is the tests' OpenSearch unless one is named.
 """
 
 import argparse
@@ -72,7 +72,7 @@ def main() -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         embedded = measure(open_store(folder, ""), options.videos)
-        url = options.url or stack.enter_context(OpenSearch()).url
+        url = options.url or stack.enter_context(OpenSearch(for_speed=True)).url
         served = measure(open_store(folder, f"benchmark{uuid.uuid4().hex}", url), options.videos)
     print(f"| {options.videos:,} videos, median ms | Embedded | Server |\n|---|---|---|")
     for name in embedded:

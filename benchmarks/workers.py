@@ -36,7 +36,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("videos", type=Path)
     folder = parser.parse_args().videos.absolute()
-    with OpenSearch() as store, Redis() as broker, PostgreSQL() as database:
+    with OpenSearch(for_speed=True) as store, Redis() as broker, PostgreSQL() as database:
         servers = {"ELASTICSEARCH_URL": store.url, "REDIS_URL": broker.url}
         one, two = (
             seconds_to_index(folder, count, {**servers, "DATABASE_URL": database.new_database(f"workers{count}")})

@@ -97,7 +97,7 @@ class OpenSearch(Server):
 
     def __init__(self, for_speed=False):
         # The optimising compiler costs a short run more than it saves.
-        self.java_options = "-Xms2g -Xmx2g" if for_speed else "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1"
+        self.java_options = "-Xms2g -Xmx2g" if for_speed else "-Xms512m -Xmx2g -XX:TieredStopAtLevel=1"
         super().__init__()
 
     @property
@@ -126,6 +126,7 @@ class OpenSearch(Server):
             "http.port": self.port,
             "transport.port": free_port(),
             "http.max_content_length": "10mb",  # as on the smallest hosted servers
+            "indices.breaker.total.use_real_memory": "false",  # or garbage that awaits collection refuses requests
             "cluster.routing.allocation.disk.threshold_enabled": "false",
         }
         return [self.folder / "bin/opensearch", *(f"-E{name}={value}" for name, value in settings.items())]
