@@ -79,7 +79,7 @@ class Decoder:
         options = {"probesize": "32", "max_probe_packets": "0", "fpsprobesize": "0"}
         with (
             suppress(av.FFmpegError),  # the stream broke off, and ffmpeg's exit says why
-            av.open(self.process.stdout, "r", "nut", options, buffer_size=1 << 16, metadata_errors="ignore") as nut,
+            av.open(self.process.stdout, "r", "nut", options, buffer_size=1 << 16) as nut,
         ):
             for packet in nut.demux():
                 if packet.pts is not None and packet.time_base and not packet.is_corrupt:
@@ -137,6 +137,7 @@ def plan(path: Path, streams: Streams, views: Sequence[View], sound: bool, threa
         samples = source[str(streams.audio.index)].filter("aresample", SAMPLE_RATE, **{"async": 1})
         tracks.append(samples.filter("aformat", "flt", channel_layouts="mono").filter("asetnsamples", SAMPLE_RATE, p=0))
     options = {"fps_mode": "passthrough", "enc_time_base:v": "1/90000", "max_interleave_delta": 4_000_000}
+    options |= {"map_metadata": -1, "map_chapters": -1}  # tags need not be valid text, and none is wanted here
     raw = output(*tracks, "pipe:", f="nut", vcodec="rawvideo", acodec="pcm_f32le", threads=1, write_index=0, **options)
     # In MPEG streams, ffmpeg starts its clock with the first track in use, so both are always in use.
     unused = [track for track, used in ((streams.video, views), (streams.audio, sound)) if track and not used]
