@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from detection.search.probe import probability
+
 PRIOR_SLOPE, SLOPE_DEVIATION = 2.0, 1.0
 PRIOR_MIDPOINT, MIDPOINT_DEVIATION = 2.5, 1.0  # the z-score at which the event is as likely as not
 SOFT_LOG_ODDS = 6.0  # log odds grow only slowly past this, so that the best hits never tie at 1
@@ -37,7 +39,7 @@ class Calibration:
         return SOFT_LOG_ODDS * np.arcsinh(self.slope * (z - self.midpoint) / SOFT_LOG_ODDS)
 
     def probabilities(self, z: np.ndarray) -> np.ndarray:
-        return 1 / (1 + np.exp(-self.log_odds(z)))
+        return probability(np.asarray(self.log_odds(z)))
 
 
 def best_of(best: np.ndarray, clips: np.ndarray) -> np.ndarray:

@@ -11,6 +11,11 @@ def concept_names() -> list[str]:
 
 def known_concepts(scores: np.ndarray, names: list[str]) -> np.ndarray:
     """These concepts' columns of scores under today's vocabulary. One that the vocabulary has lost scores 0."""
-    column_of = {name: column for column, name in enumerate(concept_names())}
-    columns = np.array([column_of.get(name, -1) for name in names])
-    return scores.take(columns, axis=1) * (columns >= 0)
+    return realigned(scores, concept_names(), names)
+
+
+def realigned(values: np.ndarray, names: list[str], wanted: list[str]) -> np.ndarray:
+    """Values with a last axis of `names`, along `wanted` instead. A concept that they lack gets 0."""
+    column_of = {name: column for column, name in enumerate(names)}
+    columns = np.array([column_of.get(name, -1) for name in wanted])
+    return values.take(columns, axis=-1) * (columns >= 0)

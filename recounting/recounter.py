@@ -11,7 +11,7 @@ from detection.detector import Detector
 from detection.examples import Example
 from detection.kit import EventKit
 from detection.search.text import text_vector
-from detection.vocabulary import concept_names
+from detection.vocabulary import concept_names, realigned
 from indexer import archive
 from indexer.analysis import Analysis
 from indexer.concepts import PROMPT
@@ -123,9 +123,7 @@ class Recounter:
     def from_bytes(cls, data: bytes, detector: Detector) -> "Recounter":
         """A concept that has joined the vocabulary since training weighs nothing."""
         meta, arrays = archive.unpack(KIND, data, FORMAT)
-        stored = {name: column for column, name in enumerate(meta["concepts"])}
-        columns = np.array([stored.get(name, -1) for name in concept_names()])
-        today = {name: array[columns] * (columns >= 0) for name, array in arrays.items()}
+        today = {name: realigned(array, meta["concepts"], concept_names()) for name, array in arrays.items()}
         svm = ConceptSVM(today["weights"], meta["bias"]) if "weights" in today else None
         found = (Candidate(**each | {"examples": tuple(map(tuple, each["examples"]))}) for each in meta["candidates"])
         return cls(

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from detection.search.probe import probability
 from indexer.analysis import Picture
 from recounting.observation import CONVINCING, MOST_OF_A_TYPE
 
@@ -58,7 +59,7 @@ def informative_spans(picture: Picture, log_odds: np.ndarray) -> list[Span]:
     # A segment in which no frame was looked at proves nothing.
     spans, frames = (each[frames[:, 0] < frames[:, 1]] for each in (spans, frames))
     pooled = pool(log_odds, picture.pieces, spans)
-    scores = 1 / (1 + np.exp(-pooled))
+    scores = probability(pooled)
     kept: list[Span] = []
     for n in np.argsort(-scores, kind="stable")[: MOST_OF_A_TYPE**3]:
         if kept and (scores[n] < CONVINCING or pooled[n] < pooled.max() - WEAKER or len(kept) == MOST_OF_A_TYPE):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from indexer.analysis import VECTOR_SIZE, Analysis
+from detection.batch import Batch
+from indexer.analysis import Analysis
 from medsite.actions.recounting import recount_event
 from medsite.analyses import load
 from medsite.models import Event, Video
@@ -50,5 +51,4 @@ def review_queue(event: Event, limit: int = 10, skip: Collection[int] = ()) -> l
 
 def _looks(analyses: Iterable[Analysis]) -> np.ndarray:
     """Each video's mean frame vector at unit length. A sound file's is zero, so it resembles nothing."""
-    sums = np.reshape([each.picture.vectors.sum(axis=0, dtype=np.float32) for each in analyses], (-1, VECTOR_SIZE))
-    return sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+    return np.nan_to_num(Batch(list(analyses)).mean_vectors)
