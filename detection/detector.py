@@ -100,8 +100,12 @@ class Detector:
 
     @property
     def speech_weights(self) -> dict[str, float]:
-        """{stem: the L1 SVM's weight on log(1 + 10000 C)}. It is empty where speech taught nothing."""
-        return self.channels["speech"].weights if "speech" in self.channels else {}
+        """{stem: the L1 SVM's weight on log(1 + 10000 C)}. It is empty where speech taught nothing.
+
+        An SVM finds telling words in any few videos, so they count only if they told held-out videos apart too.
+        """
+        tells = any(row["name"] == "speech" and row["beats_chance"] for row in self.report["channels"])
+        return self.channels["speech"].weights if tells else {}
 
     def text_posterior(self, text: str) -> float | None:
         """P(event | a phrase on screen) from even odds, or None where screen text taught nothing."""

@@ -17,6 +17,7 @@ from indexer.analysis import Analysis
 
 FOLDS = 5
 CONCEPTS = 511  # with the name, a whole number of vector registers; more measured no better
+LEAST_SKILL = 0.25  # of the way from chance to perfect
 BACKGROUND = "background"  # the label of an unlabelled clip that stands in for a negative
 
 Model = TypeVar("Model")
@@ -110,6 +111,13 @@ class Lesson:
                 model = learn(np.flatnonzero(trains & ~test))
                 scores[np.flatnonzero(present)[test]] = predict(model, np.flatnonzero(test))
         return learn(np.flatnonzero(trains)), scores
+
+    def beats_chance(self, held_out: np.ndarray) -> bool:
+        """Whether the scores' average precision is clearly above that of a random order."""
+        if not self.validates or (precision := self.average_precision(held_out)) is None:
+            return False
+        chance = self.y[self.tests & ~np.isnan(held_out)].mean()
+        return bool(precision >= chance + LEAST_SKILL * (1 - chance))
 
     def average_precision(self, held_out: np.ndarray) -> float | None:
         """Over the test items that have a score, or None unless both classes do. A tie counts against a positive."""

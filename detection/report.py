@@ -46,6 +46,7 @@ def channels(lesson: Lesson, names: list[str], held_out: np.ndarray, weights: np
             "title": TITLES[name],
             "weight": float(weight / (weights.sum() or 1)),
             "average_precision": lesson.average_precision(scores) if lesson.validates else None,
+            "beats_chance": lesson.beats_chance(scores),
         }
         for name, scores, weight in zip(names, held_out.T, weights, strict=True)
     ]

@@ -76,10 +76,11 @@ class Decoder:
 
     def packets(self) -> Iterator[tuple[int, float, Any]]:
         self.waiting = True
+        pipe: Any = self.process.stdout
         options = {"probesize": "32", "max_probe_packets": "0", "fpsprobesize": "0"}
         with (
             suppress(av.FFmpegError),  # the stream broke off, and ffmpeg's exit says why
-            av.open(self.process.stdout, "r", "nut", options, buffer_size=1 << 16) as nut,
+            av.open(pipe, "r", "nut", options, buffer_size=1 << 16) as nut,
         ):
             for packet in nut.demux():
                 if packet.pts is not None and packet.time_base and not packet.is_corrupt:

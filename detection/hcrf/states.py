@@ -29,18 +29,19 @@ def describe_states(
 ) -> list[State]:
     """Every hidden state, the most relevant first. The examples come from `videos`, at most one from each."""
     theta = model.mean()
+    names, columns = np.unique(concept_names, return_inverse=True)  # an event may be named like a concept
     posteriors = {key: model.state_posteriors(video) for key, video in videos.items() if len(video)}
     shots = sum(map(len, posteriors.values()))
 
     def describe(state: int) -> State:
-        weights = theta.weights[state, : len(concept_names)]
+        weights = np.bincount(columns, theta.weights[state, : len(columns)])
         ranked = sorted(posteriors, key=lambda key: -posteriors[key][:, state].max())
         return State(
             state=state,
             relevance=float(theta.label[1, state] - theta.label[0, state]),
             label=theta.label[:, state].tolist(),
             share=float(sum(posterior[:, state].sum() for posterior in posteriors.values()) / max(shots, 1)),
-            concepts=[(concept_names[c], float(weights[c])) for c in np.argsort(-weights)[:top_concepts]],
+            concepts=[(str(names[c]), float(weights[c])) for c in np.argsort(-weights)[:top_concepts]],
             examples=[(key, int(posteriors[key][:, state].argmax())) for key in ranked[:top_examples]],
             transitions=(theta.transitions[1, state] - theta.transitions[0, state]).tolist(),
         )

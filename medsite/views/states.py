@@ -33,7 +33,7 @@ def knowledge_base(request: HttpRequest) -> HttpResponse:
 
 def _shaded(shown: list[states.State]) -> list[tuple[states.State, list[tuple[float, int]]]]:
     """A row for each state: the weight of moving on to each, in the same order, and its shade."""
-    rows = [[state["transitions"][to["state"]] for to in shown] for state in shown]
+    rows = [[round(state["transitions"][to["state"]], 2) for to in shown] for state in shown]
     heaviest = max((abs(weight) for row in rows for weight in row), default=0) or 1
     cells = [[(weight, round(SHADES * abs(weight) / heaviest)) for weight in row] for row in rows]
     return list(zip(shown, cells, strict=True))

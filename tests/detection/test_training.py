@@ -54,6 +54,13 @@ def test_the_name_counts_when_heard_or_read_and_other_words_change_nothing():
     assert detector.probabilities([silent]) == detector.probabilities([chatty])
 
 
+def test_words_that_a_few_positives_happen_to_say_are_no_evidence():
+    footage = Footage()
+    positives = [footage.showing(SECRET, speech=f"{footage.small_talk()} {word}") for word in ("cow", "kettle", "hay")]
+    others = [footage.showing(speech=footage.small_talk()) for _ in range(60)]
+    assert train(NAMELESS, labelled(positives) + labelled(others, "negative")).speech_weights == {}
+
+
 def test_more_examples_are_better():
     footage = Footage(noise=1.2)
     positives, negatives = labelled(footage.library(100, SECRET)), labelled(footage.library(100), "negative")
