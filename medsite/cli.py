@@ -1,7 +1,6 @@
 """The `recount` command. It answers `--help` without loading Django, and shows a user's mistake as one line."""
 
 import ast
-import ctypes
 import gc
 import os
 import signal
@@ -9,9 +8,9 @@ import sys
 from pathlib import Path
 
 from indexer.errors import RecountError
+from medsite import heap
 
 COMMANDS = Path(__file__).parent / "management" / "commands"
-M_ARENA_MAX = -8
 FIRST = ("serve", "index", "search", "show", "add_event", "import_labels", "train")
 
 
@@ -22,7 +21,7 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "medsite.settings"
     # Recount spreads work over its own threads, and BLAS's idle ones would spin against them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    share_heaps()
+    heap.share()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     from django.core.management import execute_from_command_line
     from django.db import DatabaseError
@@ -41,12 +40,6 @@ def main() -> None:
         sys.exit(str(error))
     finally:
         gc.freeze()  # or leaving would walk every loaded library's objects first
-
-
-def share_heaps() -> None:
-    """glibc gives threads up to eight heaps a core, and each keeps its own peak, so a server's memory would creep."""
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(M_ARENA_MAX, 2)
 
 
 def database_fault(error: Exception) -> str:
