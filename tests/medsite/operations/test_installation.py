@@ -35,10 +35,8 @@ def run(*command, **options):
 def repository(tmp_path_factory):
     """The working tree as a git repository of its own, so that it holds what is not yet committed too."""
     folder = tmp_path_factory.mktemp("repository")
-    for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
-        if (ROOT / name).is_file():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
+    ignored = [line.rstrip("/") for line in (ROOT / ".gitignore").read_text().split()]
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", *ignored), dirs_exist_ok=True)
     git = ["git", "-C", folder, "-c", "user.name=tests", "-c", "user.email=", "-c", "commit.gpgsign=false"]
     for step in (["init", "--quiet"], ["add", "."], ["commit", "--quiet", "--no-verify", "--message=all"]):
         run(*git, *step)
