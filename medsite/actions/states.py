@@ -13,23 +13,21 @@ State = dict[str, Any]
 
 
 def states_of(event: Event) -> list[State]:
-    """The most relevant first. A state that speaks for the event has its heaviest concept as its `title`."""
+    """The most relevant first. A `telling` state speaks for the event, and has its heaviest concept as its `title`."""
     states = event.detector.report.get("states", []) if event.detector else []
-    return [
-        state | {"telling": is_telling(state), "title": state["concepts"][0][0] if is_telling(state) else "other shots"}
-        for state in states
-    ]
+    return [_titled(state) for state in states]
 
 
-def is_telling(state: State) -> bool:
-    return state["relevance"] > TELLING
+def _titled(state: State) -> State:
+    telling = state["relevance"] > TELLING
+    return state | {"telling": telling, "title": state["concepts"][0][0] if telling else "other shots"}
 
 
 def knowledge_base(concept: str = "") -> list[State]:
     """Each event's most telling states or, given a concept, every state that speaks for an event by it."""
     found = []
     for event in Event.objects.exclude(detector=None).select_related("detector").defer("kit"):
-        telling = [state | {"event": event} for state in states_of(event) if is_telling(state)]
+        telling = [state | {"event": event} for state in states_of(event) if state["telling"]]
         if concept:
             found += [state for state in telling if _leans_on(state, concept.casefold())]
         else:

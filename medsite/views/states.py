@@ -17,8 +17,8 @@ def of_event(request: HttpRequest, event_id: int) -> HttpResponse:
     context = {
         "event": event,
         "states": shown,
-        "telling": [state for state in shown if states.is_telling(state)],
-        "against": [state for state in shown if not states.is_telling(state)],
+        "telling": [state for state in shown if state["telling"]],
+        "against": [state for state in shown if not state["telling"]],
         "transitions": _shaded(shown),
     }
     return render(request, "event/states.html", context)
