@@ -7,8 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from detection.detector import Detector
-from detection.detector import probabilities as score_together
+from detection.detector import Detector, probabilities
 from indexer.batches import batches
 from medsite import analyses
 from medsite.actions.detectors import learned
@@ -20,13 +19,13 @@ ALL_EVENTS = 0  # the scoring job's target
 REST_AFTER_FAILURE = timedelta(minutes=10)
 
 
-def probabilities(detectors: Sequence[Detector], videos: QuerySet[Video], progress: Progress) -> list[dict[int, float]]:
+def score_videos(detectors: Sequence[Detector], videos: QuerySet[Video], progress: Progress) -> list[dict[int, float]]:
     """Each detector's probability by video id. An analysis is read once for all of them."""
     found: list[dict[int, float]] = [{} for _ in detectors]
     total = videos.count()
     for batch in analyses.stream(in_pages(videos)):
         progress(min(len(found[0]) / max(total, 1), 1), "Scoring the library")
-        for scores, row in zip(found, score_together(detectors, list(batch.values())), strict=True):
+        for scores, row in zip(found, probabilities(detectors, list(batch.values())), strict=True):
             scores.update(zip(batch, row.tolist(), strict=True))
     return found
 
@@ -72,7 +71,7 @@ def score_new_videos(_: int, progress: Progress) -> None:
     if not (versions := list(versions_behind())):
         return
     videos = Video.objects.filter(revision__gt=min(version.scored_revision for version in versions))
-    found = probabilities([learned(version).detector for version in versions], videos, progress)
+    found = score_videos([learned(version).detector for version in versions], videos, progress)
     for version, scores in zip(versions, found, strict=True):
         with transaction.atomic():
             if Event.objects.select_for_update().filter(detector=version).exists():

@@ -9,7 +9,7 @@ from django.db.models import Max
 from detection.kit import EventKit
 from medsite.actions.detectors import Learned, learned
 from medsite.actions.examples import background, codebooks, examples
-from medsite.actions.scoring import probabilities, write_scores
+from medsite.actions.scoring import score_videos, write_scores
 from medsite.jobs.delivery import announce
 from medsite.jobs.lease import Progress
 from medsite.jobs.queue import enqueue
@@ -51,7 +51,7 @@ def renew_detector(event_id: int, progress: Progress, number: int | None = None)
         version = event.versions.get(number=number)
 
     revision = Library.current().revision
-    (scores,) = probabilities(
+    (scores,) = score_videos(
         [learned(version).detector],
         Video.objects.all(),
         lambda share, step: progress(LEARNING_SHARE + (1 - LEARNING_SHARE) * share, step),
