@@ -17,9 +17,10 @@ from indexer import ffmpeg
 from indexer.errors import Unavailable
 from indexer.filters import watchable
 from indexer.probe import Streams, VideoTrack, fraction
+from indexer.sound import RATE
 
-SAMPLE_RATE = 16_000
 LARGE_FRAME = 1280 * 720 * 0.9
+SOUND_PACKET = 1024  # samples; ffmpeg drops an unfinished one when a broadcast changes its size or channels
 MOST_THREADS = 8  # more cost memory and gain little
 
 
@@ -54,7 +55,8 @@ class Decoder:
         self.reached = 0.0  # the end of the latest frame or sample
         self.waiting = False  # whether the reader is waiting for ffmpeg
         self.damaged = False
-        self.heard = 0  # samples so far
+        self.heard = self.given = 0  # samples so far, and those of them that have been yielded
+        self.held: list[np.ndarray] = []
         self.frame_length = float(1 / (fraction(streams.media.frame_rate) or 25))
         self.complaints = tempfile.TemporaryFile()  # noqa: SIM115
         arguments = ffmpeg.command(plan(path, streams, views, sound, threads))
@@ -72,6 +74,7 @@ class Decoder:
             elif time > latest.get(view := self.views[number], -1) and data.size == view.size:  # a kill cuts one short
                 latest[view] = time
                 yield view, *self.frame(view, time, np.frombuffer(data, np.uint8))
+        yield from self.held_sound()
         self.check_exit(decoded=bool(latest or self.heard))
 
     def packets(self) -> Iterator[tuple[int, float, Any]]:
@@ -100,14 +103,22 @@ class Decoder:
 
     def sound(self, time: float, samples: np.ndarray) -> Iterator[tuple[None, float, np.ndarray]]:
         """Silence fills a late start. Where a broadcast changes its channels, there may be a gap or an overlap."""
-        gap = round(time * SAMPLE_RATE) - self.heard
-        if abs(gap) < SAMPLE_RATE / 50:
+        gap = round(time * RATE) - self.heard
+        if abs(gap) < RATE / 50:
             gap = 0
-        silence = (np.zeros(min(SAMPLE_RATE, gap - done), np.float32) for done in range(0, gap, SAMPLE_RATE))
-        for block in chain(silence, [np.nan_to_num(samples[max(-gap, 0) :], posinf=0, neginf=0)]):
-            yield None, self.heard / SAMPLE_RATE, block
+        silence = (np.zeros(min(RATE, gap - done), np.float32) for done in range(0, gap, RATE))
+        for block in chain(silence, [samples[max(-gap, 0) :]]):
+            self.held.append(block)
             self.heard += len(block)
-        self.reached = max(self.reached, self.heard / SAMPLE_RATE)
+            if self.heard - self.given >= RATE:
+                yield from self.held_sound()
+        self.reached = max(self.reached, self.heard / RATE)
+
+    def held_sound(self) -> Iterator[tuple[None, float, np.ndarray]]:
+        """About a second at a time, since each block costs the channels several calls."""
+        if self.held:
+            yield None, self.given / RATE, np.nan_to_num(np.concatenate(self.held), posinf=0, neginf=0)
+            self.held, self.given = [], self.heard
 
     def check_exit(self, decoded: bool) -> None:
         """A damaged file counts for as much of it as decodes."""
@@ -135,8 +146,10 @@ def plan(path: Path, streams: Streams, views: Sequence[View], sound: bool, threa
         copies = source[str(streams.video.index)].split()
         tracks = [view_filters(copies[number], streams.video, view) for number, view in enumerate(views)]
     if streams.audio and sound:
-        samples = source[str(streams.audio.index)].filter("aresample", SAMPLE_RATE, **{"async": 1})
-        tracks.append(samples.filter("aformat", "flt", channel_layouts="mono").filter("asetnsamples", SAMPLE_RATE, p=0))
+        samples = source[str(streams.audio.index)].filter("aresample", RATE, **{"async": 1})
+        tracks.append(
+            samples.filter("aformat", "flt", channel_layouts="mono").filter("asetnsamples", SOUND_PACKET, p=0)
+        )
     options = {"fps_mode": "passthrough", "enc_time_base:v": "1/90000", "max_interleave_delta": 4_000_000}
     options |= {"map_metadata": -1, "map_chapters": -1}  # tags need not be valid text, and none is wanted here
     raw = output(*tracks, "pipe:", f="nut", vcodec="rawvideo", acodec="pcm_f32le", threads=1, write_index=0, **options)

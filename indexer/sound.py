@@ -30,7 +30,7 @@ class SoundSampler:
 
     def feed(self, samples: np.ndarray) -> None:
         """The next mono samples at 16 kHz, in pieces of any length."""
-        self._samples = np.concatenate([self._samples, np.nan_to_num(samples, posinf=0, neginf=0)], dtype=np.float32)
+        self._samples = np.concatenate([self._samples, samples], dtype=np.float32)
         ready = len(self._samples) - SPAN + 1
         if ready <= 0:
             return

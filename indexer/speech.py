@@ -56,7 +56,6 @@ class Transcriber:
         return tuple(words), max(languages, key=languages.__getitem__, default="")
 
     def _read(self, samples: np.ndarray) -> None:
-        samples = np.nan_to_num(samples, posinf=0, neginf=0)
         for utterance in find_utterances(self._read_count / RATE, samples, self._subtitled):
             pack(self._windows, utterance)
             if len(self._windows) == BATCH + HELD_BACK:

@@ -3,14 +3,17 @@
 import os
 import shutil
 import struct
+from contextlib import closing
 
 import cv2
 import numpy as np
 import pytest
 
 from indexer import filters
+from indexer.decode import Decoder
 from indexer.pipeline import analyse
 from indexer.probe import probe
+from indexer.reading import SKETCH
 from tests.media import H264, SAMPLE_RATE, Scene, draw, encode, tone, write_frames, write_sound, write_video
 
 QUIET = ("speech", "text")
@@ -153,6 +156,9 @@ def test_a_recording_may_change_its_size_and_sound_half_way(plain, tmp_path):
     assert analysis.picture.shots.ravel() == pytest.approx([0, 2, 2, 4], abs=0.2)
     assert analysis.sound.times[[0, -1]] == pytest.approx([2, 3], abs=0.15)
     assert error(frames[-1], draw("car")) < 5
+    for _ in range(15):  # how far the sound has come when the picture changes is a race in ffmpeg
+        with closing(Decoder(tmp_path / "joined.ts", probe(tmp_path / "joined.ts"), [SKETCH], True, 2)) as decoder:
+            assert sum((np.abs(data) > 0.02).sum() for view, _, data in decoder if not view) > 0.85 * SAMPLE_RATE
 
 
 def test_a_slide_show_with_one_frame_a_slide(tmp_path):
@@ -212,3 +218,11 @@ def test_any_name_will_do(plain, tmp_path, monkeypatch, name):
 def test_a_wrong_suffix_and_tags_that_are_not_utf8_do_no_harm(plain, tmp_path):
     title = os.fsdecode(b"title=caf\xe9")
     assert_in_time(read(encode(tmp_path / "a.avi", "-i", plain, "-c", "copy", "-metadata", title, "-f", "mp4"))[0])
+
+
+def test_broken_samples_count_as_silence(tmp_path):
+    samples = np.concatenate([np.tile([np.nan, np.inf], SAMPLE_RATE), BEEP[2 * SAMPLE_RATE :]])
+    analysis = analyse(write_sound(tmp_path / "broken.wav", samples, "-c:a pcm_f32le"))
+    assert analysis.sound.times[[0, -1]] == pytest.approx([2, 3], abs=0.15)
+    assert np.isfinite(analysis.sound.values).all()
+    assert analysis.speech == ()

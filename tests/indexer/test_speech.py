@@ -59,7 +59,6 @@ NO_SPEECH = {
     "rumble": lambda: np.convolve(np.random.default_rng(0).normal(0, 0.02, 20 * RATE), np.ones(80)),
     "a siren": lambda: np.sin(np.cumsum(0.25 + 0.1 * np.sin(np.arange(20 * RATE) / 3000))),
     "music": lambda: music(20),
-    "broken samples": lambda: np.tile([np.nan, np.inf, 0.0], RATE),
 }
 
 
