@@ -4,15 +4,17 @@ import html
 import logging
 import os
 import re
+import time
 import unicodedata
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from indexer import ffmpeg, textfile
 from indexer.analysis import Word
 from indexer.batches import batches
 from indexer.errors import RecountError
+from indexer.files import QUIET_SECONDS
 from indexer.names import readable
 from indexer.probe import Streams, Track
 
@@ -108,7 +110,7 @@ def _sidecars(path: Path) -> list[tuple[str, Path]]:
     stem, suffix = (re.escape(readable(part)) for part in (path.stem, path.suffix))
     pattern = re.compile(rf"{stem}(?:{suffix})?((?:\.[a-z]{{2,}}(?:[-_]\w+)?)*)\.(?:srt|vtt)", re.IGNORECASE)
     try:
-        names = sorted(os.listdir(path.parent))  # noqa: PTH208
+        names = _names_like(path)
     except OSError:
         return []
     found = []
@@ -120,6 +122,28 @@ def _sidecars(path: Path) -> list[tuple[str, Path]]:
             if not tags or ("forced" not in tags and all(twin.lower().endswith(SUFFIXES) for twin in twins)):
                 found.append(("".join(tags[:1]), path.with_name(name)))
     return found
+
+
+def _names_like(path: Path) -> list[str]:
+    """The names beside it that are the same up to their first dot. Thousands of clips share one listing."""
+    changed = path.parent.stat().st_mtime_ns
+    # A folder's clock is coarse, so it may not show a second change soon after a first.
+    is_settled = abs(time.time() - changed / 1e9) > QUIET_SECONDS
+    return (_listing if is_settled else _listing.__wrapped__)(path.parent.absolute(), changed).get(_key(path.name), [])
+
+
+@lru_cache(maxsize=8)
+def _listing(folder: Path, _changed: int) -> dict[str, list[str]]:
+    """Only the names that a subtitle file shares."""
+    names = os.listdir(folder)  # noqa: PTH208
+    groups: dict[str, list[str]] = {_key(name): [] for name in names if name.lower().endswith(SUFFIXES)}
+    for name in sorted(names) if groups else ():
+        groups.get(_key(name), []).append(name)
+    return groups
+
+
+def _key(name: str) -> str:
+    return readable(name).partition(".")[0].casefold()
 
 
 def _short_code(language: str) -> str:

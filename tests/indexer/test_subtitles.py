@@ -1,3 +1,6 @@
+import os
+from unittest import mock
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -202,3 +205,17 @@ def test_any_text_gives_ordered_words_inside_the_video_or_a_message(lines, newli
 def test_a_megabyte_of_one_thing_is_read_in_one_pass(filler):
     text = filler * 500_000 + "\n" + cue("Hello " * 2000) + cue(filler * 500_000, 9, 10)
     assert subtitles.parse(text, duration=5)[0].text == "Hello"
+
+
+def test_clips_share_one_listing_of_their_folder_until_it_changes(tmp_path):
+    streams = probe(write_video(tmp_path / "clip0.mp4", "house", sound=tone(4)))
+    for number in range(5):
+        (tmp_path / f"Clip{number}.srt").write_text(cue(f"take {'abcde'[number]}"))
+    os.utime(tmp_path, (1e9, 1e9))
+    with mock.patch("os.listdir", wraps=os.listdir) as listdir:
+        heard = [said(subtitles.read(tmp_path / f"clip{number}.mp4", streams)) for number in range(6)]
+    assert (heard, listdir.call_count) == (["take a", "take b", "take c", "take d", "take e", ""], 1)
+
+    for number in 5, 6:  # the second change may fall in the same tick of the folder's clock
+        (tmp_path / f"clip{number}.srt").write_text(cue("late"))
+        assert said(subtitles.read(tmp_path / f"clip{number}.mp4", streams)) == "late"
