@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 FORMAT = 1
 VIDEOS_A_BATCH = 200
 VIDEOS_A_READ = 20  # whole analyses, whose sizes are not known beforehand; a ten-hour one is about 30 MB
-BYTES_A_COPY = 32 << 20  # each write ends in a flush and a refresh, so it should be large
+BYTES_A_WRITE = 32 << 20  # each write ends in a flush and a refresh, so it should be large
 CANDIDATES = 1000
 
 Stored = tuple[str, str, dict[str, bytes]]
@@ -31,8 +31,7 @@ class Store(ABC):
 
     def put(self, analyses: Iterable[Analysis]) -> None:
         """Replaces all that is stored of each video, so pass analyses that hold every channel."""
-        for batch in batches(map(records.encode, analyses), VIDEOS_A_BATCH):
-            self._write(list({record.fingerprint: record for record in batch}.values()))
+        self._write_all(map(records.encode, analyses))
 
     def get(self, fingerprints: Iterable[str], channels: Collection[str] = CHANNELS) -> dict[str, Analysis]:
         """The known videos, in the order asked. Other channels are not read and are empty; `versions` is whole.
@@ -82,8 +81,16 @@ class Store(ABC):
         self._encode_into(self, self.fingerprints())
 
     def _encode_into(self, target: "Store", fingerprints: Iterable[str]) -> None:
-        for batch in batches(fingerprints, VIDEOS_A_READ):
-            target.put(self.get(batch).values())
+        target.put(each for batch in batches(fingerprints, VIDEOS_A_READ) for each in self.get(batch).values())
+
+    def _write_all(self, new: Iterable[Record], on_progress: Callable[[int], object] | None = None) -> int:
+        written = 0
+        for batch in batches_by_size(new, Record.size, BYTES_A_WRITE):
+            self._write(list({record.fingerprint: record for record in batch}.values()))
+            written += len(batch)
+            if on_progress:
+                on_progress(written)
+        return written
 
     @abstractmethod
     def delete(self, fingerprints: Iterable[str]) -> None: ...
@@ -122,10 +129,4 @@ def copy_store(
     """Copies the given videos, or all, as they are stored, and returns how many. If it is cut short, run it again."""
     keys = source.fingerprints() if fingerprints is None else dict.fromkeys(fingerprints)
     stored = (record for batch in batches(keys, VIDEOS_A_READ) for record in source._records(batch))
-    copied = 0
-    for batch in batches_by_size(stored, Record.size, BYTES_A_COPY):
-        target._write(batch)
-        copied += len(batch)
-        if on_progress:
-            on_progress(copied)
-    return copied
+    return target._write_all(stored, on_progress)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -86,7 +87,8 @@ def _channel(name: str, data: bytes) -> Any:
         return Descriptors(**arrays)
     starts, ends, confidences, *box = arrays["numbers"].T.tolist()
     if name == "speech":
-        return tuple(map(Word, starts, ends, meta["texts"], confidences))
+        # Word's own constructor is Python, and would take most of the time of reading a transcript.
+        return tuple(map(partial(tuple.__new__, Word), zip(starts, ends, meta["texts"], confidences, strict=True)))
     return tuple(map(Phrase, starts, ends, meta["texts"], confidences, zip(*box, strict=True)))
 
 

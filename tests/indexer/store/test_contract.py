@@ -111,7 +111,7 @@ def test_concept_sequences_are_kept_and_searched(store):
 
 
 def test_copying_and_rebuilding_keep_everything(store, tmp_path_factory, monkeypatch):
-    monkeypatch.setattr("indexer.store.base.BYTES_A_COPY", 500_000)
+    monkeypatch.setattr("indexer.store.base.BYTES_A_WRITE", 500_000)
     analyses = [whole(f"video{number:02}", seed=number) for number in range(24)]
     analyses.append(Analysis("silent", Media(1.5), {"text": 1}))
     source, back = (open_store(tmp_path_factory.mktemp("store"), "") for _ in range(2))

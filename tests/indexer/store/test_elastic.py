@@ -103,8 +103,7 @@ def test_a_full_disk_and_a_killed_rebuild_are_explained_and_reading_goes_on(stor
         store.server.send("indices.put_settings", index=store.alias, body={f"index.blocks.{block}": None})
 
 
-def test_lists_go_past_ten_thousand_hits(other, monkeypatch):
-    monkeypatch.setattr("indexer.store.base.VIDEOS_A_BATCH", 6000)
+def test_lists_go_past_ten_thousand_hits(other):
     names = [f"{number:05}" for number in range(10_050)]
     other.put(saying(name, "hello hello" if name == "10020" else "hello") for name in names)
     assert (list(other.fingerprints()), other.count()) == (names, 10_050)
