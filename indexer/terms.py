@@ -15,6 +15,7 @@ _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
 _TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:'{_LETTER}+)*)")
 # Accents, the optional vowel points of Hebrew and Arabic, soft hyphens and joiners: people type words without them.
 _OPTIONAL = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u0640\u064b-\u065f\u0670\u00ad\u200c\u200d]")
+_FULL_STOP = re.compile(r"[.?!\u2026\u3002\uff01\uff1f]\W*$")
 _SPACE_IN_UNSPACED = re.compile(rf"(?<=[{_UNSPACED}\u3001\u3002]) (?=[{_UNSPACED}])")
 
 STOP_WORDS = frozenset(
@@ -50,9 +51,19 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> list[str]:
     """One stem for each of `words(text)`."""
-    return [stem(word) for word in words(text)]
+    return [stem for token in text.split() for stem, _ in _stemmed(token)]
 
 
 def content_stems(text: str) -> list[str]:
     """The stems of the words that say what a text is about."""
-    return [stem(word) for word in words(text) if word.removesuffix("'s") not in STOP_WORDS]
+    return [stem for token in text.split() for stem, is_content in _stemmed(token) if is_content]
+
+
+def ends_sentence(word: str) -> bool:
+    return bool(_FULL_STOP.search(word))
+
+
+@lru_cache(maxsize=1 << 16)
+def _stemmed(token: str) -> tuple[tuple[str, bool], ...]:
+    """No word spans a space, and a library says the same few thousand over and over."""
+    return tuple((stem(word), word.removesuffix("'s") not in STOP_WORDS) for word in words(token))

@@ -7,10 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from indexer.analysis import Analysis, Phrase
-from indexer.terms import content_stems
+from indexer.terms import content_stems, stems
 from recounting.observation import MOST_OF_A_TYPE, Observation, importance_of, joined_highlights
 from recounting.segments import LENGTH
-from recounting.speech import word_stems
 
 TOKEN = re.compile(r"[^\s\"(),.:;?!|/\u201c\u201d]+")
 SHORTEST_SUBSTRING = 6
@@ -46,8 +45,7 @@ def text_observations(
     clearest = {phrase.text.casefold(): phrase for phrase in sorted(analysis.text, key=lambda each: each.confidence)}
     long_keywords = [stem for stem in keywords if len(stem) >= SHORTEST_SUBSTRING] if clearest else []
     matches = {
-        token: {stem for stem in word_stems(token) if stem in keywords}
-        or {stem for stem in long_keywords if stem in token}
+        token: {stem for stem in stems(token) if stem in keywords} or {stem for stem in long_keywords if stem in token}
         for token in set(TOKEN.findall(" ".join(clearest)))
     }
     selected = []

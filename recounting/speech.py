@@ -4,22 +4,20 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
+from detection.channels.speech import COUNT_SCALE
 from indexer.analysis import Analysis, Word
-from indexer.terms import join, stems
+from indexer.terms import ends_sentence, join, stems
 from recounting.observation import MOST_OF_A_TYPE, Observation, importance_of, joined_highlights, nearest_frame_time
 from recounting.segments import LENGTH
 
-COUNT_SCALE = 10_000
 SAID_ONCE = math.log1p(COUNT_SCALE)
 """What equation 3 multiplies a word's weight by when it is clearly heard once."""
 WINDOW = 1.0
 CONTEXT_WORDS = 12
 PAUSE = 1.5
 """Seconds of silence that end a sentence, since recognisers and subtitles can leave out the full stop."""
-FULL_STOP = re.compile(r"[.?!\u3002\uff01\uff1f]\W*$")
 BARE_WORD = re.compile(r"[^\s\"'(\u201c\u00bf\u00a1].*?(?=[\s\"'),.:;?!\u201d\u3001\u3002\uff0c]*$)")
 
 
@@ -61,15 +59,9 @@ def speech_observations(
     return observations
 
 
-@lru_cache(maxsize=1 << 16)
-def word_stems(word: str) -> tuple[str, ...]:
-    """The stems of one word as it is written, punctuation and all."""
-    return tuple(stems(word))
-
-
 def _mentions(words: Sequence[Word], weights: Mapping[str, float]) -> Iterator[Mention]:
     texts = {word.text for word in words} if weights else set()
-    found = {text: matched for text in texts if (matched := [stem for stem in word_stems(text) if stem in weights])}
+    found = {text: matched for text in texts if (matched := [stem for stem in stems(text) if stem in weights])}
     # In a script without spaces a term is a pair of characters, which two words can share.
     pairs = {stem for stem in weights if len(stem) == 2 and join(list(stem)) == stem}
     for n, word in enumerate(words if found or pairs else ()):
@@ -95,7 +87,7 @@ def _runs(words: Sequence[Word], mentions: Sequence[Mention]) -> list[list[Menti
 
 
 def _ends_sentence(words: Sequence[Word], n: int) -> bool:
-    return n + 1 == len(words) or bool(FULL_STOP.search(words[n].text)) or words[n + 1].start - words[n].end > PAUSE
+    return n + 1 == len(words) or ends_sentence(words[n].text) or words[n + 1].start - words[n].end > PAUSE
 
 
 def _sentence(words: Sequence[Word], first: int, last: int) -> range:

@@ -1,7 +1,6 @@
 """Timed words as subtitles."""
 
 import html
-import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO, NamedTuple
@@ -13,7 +12,6 @@ from indexer.analysis import Word
 LINE_LENGTH = 42
 LONGEST_CUE = 7.0
 LONGEST_PAUSE = 1.0
-SENTENCE_END = re.compile("[.!?\u2026\u3002\uff01\uff1f][\"'\u201d\u2019)]*$")
 # SRT has no escapes, so what a player would take as a tag or a time line becomes its full-width twin.
 SRT_MARKUP = str.maketrans("<>{}", "\uff1c\uff1e\uff5b\uff5d")
 
@@ -48,12 +46,17 @@ def write_vtt(out: BinaryIO, words: Sequence[Word]) -> None:
 
 
 def _starts_a_cue(word: Word, run: list[Word]) -> bool:
-    return bool(
-        SENTENCE_END.search(run[-1].text)
+    return (
+        terms.ends_sentence(run[-1].text)
         or word.start - run[-1].end > LONGEST_PAUSE
         or word.end - run[0].start > LONGEST_CUE
-        or _text([*run, word]).count("\n") > 1
+        or not _fits([*run, word])
     )
+
+
+def _fits(run: list[Word]) -> bool:
+    """In two lines. Wrapping is slow, and most runs are too short to need it."""
+    return sum(len(word.text) + 1 for word in run) <= LINE_LENGTH or _text(run).count("\n") < 2
 
 
 def _text(run: list[Word]) -> str:
