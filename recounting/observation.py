@@ -105,15 +105,6 @@ def importance_of(margin: float) -> float:
     return 1 - 4**-margin
 
 
-def covered_seconds(spans: Iterable[tuple[float, float]]) -> float:
-    """The length of the union of spans: how long it takes to watch them all."""
-    total, reached = 0.0, 0.0
-    for start, end in sorted(spans):
-        total += max(0.0, end - max(start, reached))
-        reached = max(reached, end)
-    return total
-
-
 def nearest_frame_time(times: np.ndarray, time: float) -> float:
     """The closest of the indexed frames' times, whose thumbnails need no decoding. A sound file has none."""
     return float(times[np.abs(times - time).argmin()]) if len(times) else time

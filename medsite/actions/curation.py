@@ -8,7 +8,7 @@ from indexer.errors import RecountError
 from medsite.actions.recounting import curation_of, recount_event, recounter_of, span_key
 from medsite.models import ConceptRule, Event, Verdict, Video
 from recounting import Candidate
-from recounting.observation import covered_seconds
+from recounting.spans import covered_seconds
 
 LONGEST_NAME = 100
 

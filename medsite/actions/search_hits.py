@@ -5,6 +5,7 @@ from medsite.actions.search_ranks import Ranks
 from medsite.actions.search_types import Hit, Moment
 from medsite.models import Video
 from recounting import Recounting
+from recounting.spans import joined
 
 NOTE_SECONDS = 5.0  # a note marks an instant, and this much from there on is played
 
@@ -17,19 +18,13 @@ def make_hit(ranks: Ranks, row: int, video: Video, recounting: Recounting, dupli
     spans = [(Moment(each.start, each.end, each.time), each.importance) for each in observations]
     spans += [(Moment(note.time, min(note.time + NOTE_SECONDS, video.duration), note.time), 1.0) for note in notes]
     score, weak = float(ranks.scores[row]), not ranks.strong[row]
-    return Hit(video, score, weak, matched, recounting, _joined(spans), notes, duplicates)
+    return Hit(video, score, weak, matched, recounting, _moments(spans), notes, duplicates)
 
 
-def _joined(spans: list[tuple[Moment, float]]) -> list[Moment]:
-    """Spans that overlap become one, with the thumbnail and the importance of the most important. Best first."""
-    joined: list[tuple[Moment, float]] = []
-    for moment, importance in sorted(spans):
-        if joined and moment.start < joined[-1][0].end:
-            earlier, its_importance = joined.pop()
-            time = moment.time if importance > its_importance else earlier.time
-            moment, importance = (
-                Moment(earlier.start, max(earlier.end, moment.end), time),
-                max(importance, its_importance),
-            )
-        joined.append((moment, importance))
-    return [moment for moment, _ in sorted(joined, key=lambda each: -each[1])]
+def _moments(spans: list[tuple[Moment, float]]) -> list[Moment]:
+    """Spans that touch become one, with the thumbnail and the importance of the most important. Best first."""
+    moments = []
+    for start, end, members in joined(spans, lambda each: (each[0].start, each[0].end)):
+        best, importance = max(members, key=lambda each: each[1])
+        moments.append((Moment(start, end, best.time), importance))
+    return [moment for moment, _ in sorted(moments, key=lambda each: -each[1])]

@@ -17,6 +17,7 @@ from medsite import analyses
 from medsite.exports.shapes import Result
 from medsite.models import Video
 from recounting import Observation
+from recounting.spans import joined
 
 SMPTE_RATES = tuple(map(Fraction, "24000/1001 24 25 30000/1001 30 48 50 60000/1001 60".split()))  # noqa: SIM905
 RATE_WITHOUT_PICTURE = Fraction(25)
@@ -97,13 +98,9 @@ def frame_spans(
 ) -> list[tuple[int, int, list[str]]]:
     """Every frame that an observation touches, and at least one."""
     frames = max(1, round(duration * rate))
-    spans: list[tuple[int, int, list[str]]] = []
-    for each in sorted(observations, key=lambda each: each.start):
+
+    def touched(each: Observation) -> tuple[int, int]:
         first = min(math.floor(float(each.start) * rate + SLACK), frames - 1)
-        last = min(max(math.ceil(float(each.end) * rate - SLACK), first + 1), frames)
-        notes = [each.text]
-        if spans and first <= spans[-1][1]:
-            first, earlier_last, earlier_notes = spans.pop()
-            last, notes = max(last, earlier_last), earlier_notes + notes
-        spans.append((first, last, notes))
-    return spans
+        return first, min(max(math.ceil(float(each.end) * rate - SLACK), first + 1), frames)
+
+    return [(first, last, [each.text for each in run]) for first, last, run in joined(observations, touched)]

@@ -8,6 +8,7 @@ import numpy as np
 from medsite.actions.evidence import Evidence
 from medsite.models import Label
 from medsite.templatetags.pages import KIND_NAMES
+from recounting.spans import joined
 
 
 class Lane(NamedTuple):
@@ -27,7 +28,7 @@ def lanes(evidence: Evidence, labels: Iterable[Label]) -> list[Lane]:
     spans = [(label.kind, (label.start, label.end)) for label in labels if label.start is not None]
     every = [
         Lane("Score", [("score", _columns(pieces, scores) if len(scores) else "")]),
-        Lane("Shots", [("shot", _blocks(shots[::2], gap=-1)), ("shot other", _blocks(shots[1::2], gap=-1))]),
+        Lane("Shots", [("shot", _blocks(shots[::2], gap=0)), ("shot other", _blocks(shots[1::2], gap=0))]),
         Lane("States", [(f"state-{s}", _blocks(pieces[states == s])) for s in np.unique(states)]),
         observed("visual"),
         observed("speech", ((word.start, word.end) for word in analysis.speech)),
@@ -40,13 +41,7 @@ def lanes(evidence: Evidence, labels: Iterable[Label]) -> list[Lane]:
 
 def _blocks(spans: Iterable[Any], gap: float = 0.5) -> str:
     """Spans no more than `gap` seconds apart are drawn as one."""
-    merged: list[list[float]] = []
-    for start, end in sorted(map(tuple, spans)):
-        if merged and start - merged[-1][1] <= gap:
-            merged[-1][1] = max(merged[-1][1], end)
-        else:
-            merged.append([start, end])
-    return "".join(f"M{start:.2f} 0H{end:.2f}V1H{start:.2f}Z" for start, end in merged)
+    return "".join(f"M{start:.2f} 0H{end:.2f}V1H{start:.2f}Z" for start, end, _ in joined(spans, tuple, gap))
 
 
 def _columns(pieces: np.ndarray, scores: np.ndarray) -> str:

@@ -1,5 +1,4 @@
 from recounting import Observation, Recounting
-from recounting.observation import covered_seconds
 
 
 def observation(type, start, text="", importance=0.8, **more):
@@ -37,7 +36,3 @@ def test_where_nothing_convinces_it_says_so_and_still_has_its_best():
 def test_parts_split_the_text_at_its_highlights():
     said = observation("speech", 0, "Cake <b> and tea", highlights=((0, 4), (13, 16)))
     assert said.parts == [("Cake", True), (" <b> and ", False), ("tea", True)]
-
-
-def test_overlapping_seconds_count_once():
-    assert covered_seconds([(5, 6), (0, 3), (1, 2), (2, 4)]) == 5
