@@ -39,7 +39,7 @@ class Calibration:
         return SOFT_LOG_ODDS * np.arcsinh(self.slope * (z - self.midpoint) / SOFT_LOG_ODDS)
 
     def probabilities(self, z: np.ndarray) -> np.ndarray:
-        return probability(np.asarray(self.log_odds(z)))
+        return probability(self.log_odds(z))
 
 
 def best_of(best: np.ndarray, clips: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 Numbers = Sequence[float] | np.ndarray
 
-EXACT_UP_TO = 16  # events; with more, the randomisation test draws as many swaps as it would list for these
+SWAPS = 2**16  # every way for up to 16 events, and a random sample for more
 
 
 def ranking(scores: Numbers, names: Sequence[str] | None = None) -> np.ndarray:
@@ -22,19 +22,24 @@ def average_precision(truth: Numbers, scores: Numbers, names: Sequence[str] | No
     return float(np.mean(np.arange(1, len(ranks) + 1) / ranks)) if len(ranks) else 0.0
 
 
+def precision_recall(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """(positives, 2) recall and precision on reaching each positive. A tie counts against it."""
+    ranks = np.flatnonzero(y[np.lexsort((y, -scores))]) + 1
+    found = np.arange(1, len(ranks) + 1)
+    return np.column_stack([found / len(ranks), found / ranks])
+
+
 def randomisation_test(first: Numbers, second: Numbers, seed: int = 0) -> float:
     """The two-sided p-value that two methods' APs, one an event, differ in their mean only by chance.
 
     It is the share of the ways to swap the two within events that leave a difference at least as large.
     """
-    differences = np.subtract(first, second)
-    events = len(differences)
-    if events <= EXACT_UP_TO:
-        swaps = np.arange(2**events)[:, None] >> np.arange(events) & 1
-    else:
-        swaps = np.random.default_rng(seed).integers(2, size=(2**EXACT_UP_TO, events), dtype=np.int8)
-        swaps[0] = 0  # what was observed is one of the ways, so p is never 0
-    return float(np.mean(np.abs((1 - 2 * swaps) @ differences) >= abs(differences.sum()) - 1e-12))
+    from scipy.stats import permutation_test
+
+    if len(differences := np.subtract(first, second)) < 2:
+        return 1.0
+    test = permutation_test([differences], np.mean, permutation_type="samples", n_resamples=SWAPS, random_state=seed)
+    return float(test.pvalue)
 
 
 def trec_name(name: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from detection.calibration import PRIOR_MIDPOINT, PRIOR_SLOPE
+from detection.search.probe import probability
 
 # The prior's weights. Channels that know nothing but the examples come into theirs as the positives grow in number.
 NAMED_WEIGHTS = {"frames": 0.65, "name": 0.1, "keywords": 1.0}
@@ -114,7 +115,7 @@ def _regress(
 
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
         weights, score = parameters[:-1], z @ parameters[:-1] + parameters[-1]
-        departure, error = weights - axis * (axis @ weights), importance * (0.5 + 0.5 * np.tanh(score / 2) - y)
+        departure, error = weights - axis * (axis @ weights), importance * (probability(score) - y)
         penalty = shrinkage * departure @ departure / 2 + cost @ weights
         value = importance @ (np.logaddexp(0, score) - y * score) + penalty
         return value, np.append(z.T @ error + shrinkage * departure + cost, error.sum())

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from detection.batch import Batch
-from detection.evaluation import average_precision
+from detection.evaluation import precision_recall
 from detection.fisher import Codebook
 from detection.guide import Guide
 from detection.kit import EventKit
@@ -123,5 +123,4 @@ class Lesson:
         """Over the test items that have a score, or None unless both classes do. A tie counts against a positive."""
         known = self.tests & ~np.isnan(held_out)
         y, scores = self.y[known], held_out[known]
-        order = np.argsort(~y, kind="stable")
-        return average_precision(y[order], scores[order]) if 0 < y.sum() < len(y) else None
+        return float(precision_recall(y, scores)[:, 1].mean()) if 0 < y.sum() < len(y) else None

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from detection.evaluation import precision_recall
 from detection.examples import Example
 from detection.lesson import BACKGROUND, Lesson
 
@@ -65,10 +66,3 @@ def accuracy(lesson: Lesson, probabilities: np.ndarray, threshold: float) -> dic
         "precision": float(y[hits].mean()) if hits.any() else None,
         "recall": float(hits[y].mean()),
     }
-
-
-def precision_recall(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """(positives, 2) recall and precision on reaching each positive. A tie counts against it."""
-    ranks = np.flatnonzero(y[np.lexsort((y, -scores))]) + 1
-    found = np.arange(1, len(ranks) + 1)
-    return np.column_stack([found / len(ranks), found / ranks])

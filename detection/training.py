@@ -10,6 +10,7 @@ from detection import report
 from detection.calibration import Calibration
 from detection.channels import CHANNELS
 from detection.detector import Detector
+from detection.evaluation import precision_recall
 from detection.examples import Example, check
 from detection.fisher import Codebook
 from detection.fusion import Fusion
@@ -93,5 +94,5 @@ def _learn(
 
 def _threshold(y: np.ndarray, scores: np.ndarray) -> float:
     """Half the best held-out F1, which is where calibrated probabilities give that F1 (Lipton and others, 2014)."""
-    recall, precision = report.precision_recall(y, scores).T
+    recall, precision = precision_recall(y, scores).T
     return max(LOWEST_THRESHOLD, float((precision * recall / (precision + recall)).max()))

@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 
+from detection.search.text import text_axis
 from indexer.concepts import concept_vectors, vocabulary
 
 MOST_RELATED = 10
@@ -14,18 +15,15 @@ SHARE_OF_NEAREST = 0.6
 
 
 @cache
-def _common() -> tuple[np.ndarray, np.ndarray]:
-    """The direction that all texts share, and the length of what each concept has besides."""
-    mean = concept_vectors().mean(axis=0)
-    direction = mean / np.linalg.norm(mean)
-    return direction, np.sqrt(1 - (concept_vectors() @ direction) ** 2)
+def _own_lengths() -> np.ndarray:
+    """Of what each concept has besides the text axis."""
+    return np.sqrt(1 - (concept_vectors() @ text_axis()) ** 2)
 
 
 def relatedness_to(vector: np.ndarray) -> np.ndarray:
     """(concepts,) cosines with a (768,) vector, once the direction that all texts share is taken out of both."""
-    direction, lengths = _common()
-    own = (vector - direction * (direction @ vector)).astype(np.float32)
-    return concept_vectors() @ own / (lengths * np.linalg.norm(own))
+    own = (vector - text_axis() * (text_axis() @ vector)).astype(np.float32)
+    return concept_vectors() @ own / (_own_lengths() * np.linalg.norm(own))
 
 
 def related_concepts(relatedness: np.ndarray) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from detection.channels.counts import WordModel
+from detection.search.probe import probability
 from indexer.analysis import Analysis
 from indexer.terms import content_stems
 
@@ -34,7 +35,7 @@ class ScreenTextChannel(WordModel):
 
     def posterior(self, text: str) -> float:
         """P(event | these words), from even odds."""
-        return 0.5 + 0.5 * math.tanh(self.score(histogram(text)) / 2)
+        return float(probability(self.score(histogram(text))))
 
 
 def dropout_loss(parameters: np.ndarray, x: Any, squares: Any, y: np.ndarray) -> tuple[float, np.ndarray]:
@@ -45,7 +46,7 @@ def dropout_loss(parameters: np.ndarray, x: Any, squares: Any, y: np.ndarray) ->
     """
     weights, importance = parameters[:-1], np.where(y, 1, y.sum() / (~y).sum())
     score = x @ weights + parameters[-1]
-    p = 0.5 + 0.5 * np.tanh(score / 2)
+    p = probability(score)
     curvature, variance = importance * p * (1 - p) * DROPOUT / (1 - DROPOUT), squares @ weights**2
     loss = importance @ (np.logaddexp(0, score) - y * score) + (curvature @ variance + RIDGE * weights @ weights) / 2
     by_score = importance * (p - y) + curvature * (0.5 - p) * variance

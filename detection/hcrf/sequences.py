@@ -23,11 +23,9 @@ def with_context(shots: np.ndarray, window: int, smoothing: float) -> np.ndarray
         return shots[np.clip(np.arange(len(shots)) + offset, 0, len(shots) - 1)]
 
     if smoothing:
-        offsets = np.arange(-int(3 * smoothing) - 1, int(3 * smoothing) + 2)
-        bell = np.exp(-0.5 * (offsets / smoothing) ** 2)
-        shots = np.sum(
-            [share * shifted(at) for at, share in zip(offsets.tolist(), bell / bell.sum(), strict=True)], axis=0
-        )
+        from scipy.ndimage import gaussian_filter1d
+
+        shots = gaussian_filter1d(shots, smoothing, axis=0, mode="nearest", radius=int(3 * smoothing) + 1)
     return np.hstack([shifted(at) for at in sorted(range(-window, window + 1), key=abs)]) if window else shots
 
 

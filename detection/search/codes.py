@@ -12,8 +12,8 @@ from functools import cache
 
 import numpy as np
 
+from detection.search.text import text_axis
 from indexer.analysis import VECTOR_SIZE
-from indexer.concepts import concept_vectors
 from indexer.threads import CORES
 
 WORDS = VECTOR_SIZE // 64
@@ -31,12 +31,6 @@ def rotation() -> np.ndarray:
     signs = np.unpackbits(np.frombuffer(hashlib.shake_128(b"recount").digest(VECTOR_SIZE // 8), np.uint8)) * 2.0 - 1
     middles = np.arange(VECTOR_SIZE) + 0.5
     return (np.cos(np.pi / VECTOR_SIZE * np.outer(middles, middles)) * signs * np.sqrt(2 / VECTOR_SIZE)).astype("f4")
-
-
-@cache
-def text_axis() -> np.ndarray:
-    total = concept_vectors().sum(axis=0)
-    return total / np.linalg.norm(total)
 
 
 def encode(residuals: np.ndarray, hubness: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -45,5 +45,5 @@ def blend(probes: Sequence[Probe]) -> Probe:
     return Probe(np.mean(vectors, axis=0), float(np.mean(hub_weights)), float(np.mean(biases)))
 
 
-def probability(log_odds: np.ndarray) -> np.ndarray:
-    return np.exp(-np.logaddexp(0, -log_odds.astype(np.float64)))
+def probability(log_odds: np.ndarray | float) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -np.asarray(log_odds, np.float64)))

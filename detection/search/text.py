@@ -1,6 +1,6 @@
 """Descriptions as vectors, and what must be taken from a frame's cosine with one to make frames comparable."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -18,6 +18,13 @@ def text_vector(text: str) -> np.ndarray:
 def query_vector(text: str) -> np.ndarray:
     """As `text_vector`, but halfway to the text as a caption: the model was trained on captions, not on bare words."""
     return _mean_vector(text, PROMPT.format(text))
+
+
+@cache
+def text_axis() -> np.ndarray:
+    """The direction that all texts share, at unit length."""
+    total = concept_vectors().sum(axis=0)
+    return total / np.linalg.norm(total)
 
 
 def hubness(vectors: np.ndarray) -> np.ndarray:

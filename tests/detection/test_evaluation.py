@@ -1,7 +1,8 @@
+from itertools import product
+
 import numpy as np
 import pytest
 import pytrec_eval
-from scipy.stats import permutation_test
 
 from detection.evaluation import average_precision, randomisation_test, trec_qrels, trec_run
 
@@ -34,11 +35,12 @@ def test_a_run_file_lists_the_best_first_with_one_field_a_name():
 def test_the_randomisation_test_agrees_with_the_papers_table_6():
     hcrf = [0.0622, 0.063, 0.2317, 0.1282, 0.0369, 0.0352, 0.1062, 0.1741, 0.1797, 0.0262]
     no_transitions = [0.0305, 0.0406, 0.0777, 0.0612, 0.0305, 0.0211, 0.1228, 0.0268, 0.0224, 0.0133]
-    exact = permutation_test((hcrf, no_transitions), lambda a, b: np.mean(a - b), permutation_type="samples").pvalue
+    gaps = np.subtract(hcrf, no_transitions)
+    exact = np.mean([abs(gaps @ signs) >= gaps.sum() - 1e-12 for signs in product([1, -1], repeat=10)])
 
     assert randomisation_test(hcrf, no_transitions) == pytest.approx(exact)
     assert exact < 0.05
-    assert randomisation_test(hcrf, hcrf) == 1
+    assert randomisation_test(hcrf, hcrf) == randomisation_test([0.9], [0.1]) == 1
 
 
 def test_with_many_events_the_randomisation_test_samples_the_swaps():
