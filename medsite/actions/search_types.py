@@ -1,8 +1,9 @@
 """What a search is asked, and what it answers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from detection.search.query import Query, parse
 from indexer.errors import RecountError
@@ -47,6 +48,23 @@ class Request:
             raise RecountError("An offset, a limit or a video's number is out of range.")
         if len(self.right) + len(self.wrong) > MOST_MARKS:
             raise RecountError(f"A search can have {MOST_MARKS} marks. Save it as an event, which can have any number.")
+
+    @classmethod
+    def from_address(cls, parameters: Mapping[str, Any]) -> "Request":
+        """From checked parameters, under the names that they have in the site's addresses and in the API."""
+        given = {name: value for name, value in parameters.items() if value not in (None, "")}
+        like, at = given.pop("like", None), given.pop("at", 0.0)
+        return cls(
+            text=given.pop("q", ""),
+            like=like and (like, at),
+            right=tuple(given.pop("right")),
+            wrong=tuple(given.pop("wrong")),
+            dates=(given.pop("after", None), given.pop("before", None)),
+            lengths=(given.pop("shortest", None), given.pop("longest", None)),
+            kinds=tuple(given.pop("kind")),
+            everything=given.pop("all", False),
+            **given,
+        )
 
     @property
     def query(self) -> Query:

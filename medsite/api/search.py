@@ -39,18 +39,7 @@ class Search(Subject):
     limit: int = Field(PAGE_SIZE, ge=1, le=MOST_AT_ONCE)
 
     def request(self) -> Request:
-        return Request(
-            **self.dict(include={"picture", "folder", "sort", "weaker", "text_only", "offset", "limit"}),
-            text=self.q,
-            event=get_object_or_404(Event, pk=self.event) if self.event else None,
-            like=(self.like, self.at) if self.like else None,
-            right=tuple(self.right),
-            wrong=tuple(self.wrong),
-            dates=(self.after, self.before),
-            lengths=(self.shortest, self.longest),
-            kinds=tuple(self.kind),
-            everything=self.all,
-        )
+        return Request.from_address(self.dict() | {"event": self.event and get_object_or_404(Event, pk=self.event)})
 
 
 class Hit(Result):

@@ -51,22 +51,7 @@ class SearchForm(forms.Form):
 
     def request(self, limit: int = PAGE_SIZE) -> Request:
         asked = valid(self)
-        return Request(
-            text=asked["q"],
-            event=asked["event"],
-            like=asked["like"] and (asked["like"], asked["at"] or 0.0),
-            picture=asked["picture"],
-            right=asked["right"],
-            wrong=asked["wrong"],
-            folder=asked["folder"] and asked["folder"].pk,
-            dates=(asked["after"], asked["before"]),
-            lengths=(asked["shortest"], asked["longest"]),
-            kinds=tuple(asked["kind"]),
-            sort=asked["sort"] or SORTS[0],
-            weaker=asked["weaker"],
-            offset=asked["offset"] or 0,
-            limit=limit,
-        )
+        return Request.from_address(asked | {"folder": asked["folder"] and asked["folder"].pk, "limit": limit})
 
 
 class MarkForm(forms.Form):
