@@ -1,8 +1,9 @@
 """Clips side by side, with all their frames in one array, so that a channel scores them by a few large products."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,9 +13,13 @@ from detection.search.text import hubness_of
 from indexer import concepts
 from indexer.analysis import VECTOR_SIZE, Analysis
 from indexer.batches import batches
+from indexer.threads import CORES, cached_property
 
 BATCH_CLIPS = 256  # enough for fast products, and a few tens of megabytes
 SHORTEST_PIECE = 0.01  # seconds; a still picture lasts none
+THREADS = min(CORES, 4)  # more would only wait for the interpreter's lock
+
+Result = TypeVar("Result")
 
 
 class Batch:
@@ -87,5 +92,7 @@ class Batch:
         return self._shared[key]
 
 
-def in_batches(clips: Sequence[Analysis]) -> Iterator[Batch]:
-    return map(Batch, batches(clips, BATCH_CLIPS))
+def map_batches(work: Callable[[Batch], Result], clips: Sequence[Analysis]) -> list[Result]:
+    """`work` of each batch of the clips, in order, on several cores."""
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(lambda group: work(Batch(group)), batches(clips, BATCH_CLIPS)))

@@ -49,19 +49,22 @@ def excerpt(analysis: Analysis, start: float, end: float) -> Analysis:
         motion=_descriptors(analysis.motion, start, end),
         sound=_descriptors(analysis.sound, start, end),
         speech=analysis.speech[words],
-        text=tuple(phrase for phrase in analysis.text if phrase.start < end and phrase.end > start),
+        text=tuple(analysis.text[n] for n in _overlapping(analysis.text_spans, start, end)),
         span=span,
     )
 
 
 def _frames(picture: Picture, start: float, end: float) -> Picture:
     """The frames taken in the span or, where there are none, those that stand for it."""
-    kept = (picture.times >= start) & (picture.times < end)
-    if not kept.any():
-        kept = (picture.pieces[:, 0] < end) & (picture.pieces[:, 1] > start)
+    first, last = np.searchsorted(picture.times, [start, end])
+    kept = slice(first, last) if first < last else _overlapping(picture.pieces.T, start, end)
     return Picture(picture.shots, picture.pieces[kept], picture.times[kept], picture.vectors[kept])
 
 
 def _descriptors(descriptors: Descriptors, start: float, end: float) -> Descriptors:
     kept = (descriptors.times >= start) & (descriptors.times < end)
     return Descriptors(descriptors.times[kept], descriptors.values[kept])
+
+
+def _overlapping(spans: np.ndarray, start: float, end: float) -> np.ndarray:
+    return np.flatnonzero((spans[0] < end) & (spans[1] > start))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from detection import stored
-from detection.batch import Batch, in_batches
+from detection.batch import Batch, map_batches
 from detection.calibration import Calibration, best_of
 from detection.channels import CHANNELS
 from detection.clips import clips, excerpt, span_of, tiles
@@ -57,12 +57,8 @@ class Detector:
         best = shares[shares.sum(axis=1).argmax()]
         return {name: float(share) for name, share in zip(self.channels, best, strict=True) if share}
 
-    def frame_scores(self, analysis: Analysis) -> np.ndarray:
-        """(frames,) the probability that each frame shows the event, comparable across videos."""
-        return self.batch_frame_scores(Batch([analysis]))
-
-    def batch_frame_scores(self, batch: Batch) -> np.ndarray:
-        """The same for all the frames of many clips, in order. No frame's score depends on the others."""
+    def frame_scores(self, batch: Batch) -> np.ndarray:
+        """(frames,) the probability that each shows the event, comparable across videos. None depends on the others."""
         return Calibration(1.0, 0.0).probabilities(self._frame_log_odds(batch))
 
     def _frame_log_odds(self, batch: Batch) -> np.ndarray:
@@ -131,12 +127,12 @@ class Detector:
         """Table 5 of hcrf.txt. It is empty until there are positives."""
         return self.report["states"]
 
-    def likeliest_states(self, analysis: Analysis) -> np.ndarray:
+    def likeliest_states(self, video: Batch) -> np.ndarray:
         """(frames,) the number of each frame's hidden state, given the event. It is empty where there are no states."""
-        if "hcrf" not in self.channels or not len(analysis.picture.times):
+        if "hcrf" not in self.channels or not video.seen.any():
             return np.empty(0, int)
         hcrf = self.channels["hcrf"]
-        return hcrf.model.likeliest_states(hcrf.shots(Batch([analysis])))
+        return hcrf.model.likeliest_states(hcrf.shots(video))
 
     def channel_scores(self, batch: Batch) -> np.ndarray:
         """(clips, channels), with NaN where a channel has no say."""
@@ -169,7 +165,7 @@ def probabilities(detectors: Sequence[Detector], analyses: Sequence[Analysis]) -
 
 
 def _clip_scores(detectors: Sequence[Detector], parts: Sequence[Analysis]) -> np.ndarray:
-    scores = [np.empty((len(detectors), 0))]
-    for batch in in_batches(parts):
-        scores.append(np.array([detector.fusion.fuse(detector.channel_scores(batch)) for detector in detectors]))
-    return np.hstack(scores)
+    def fused(batch: Batch) -> list[np.ndarray]:
+        return [detector.fusion.fuse(detector.channel_scores(batch)) for detector in detectors]
+
+    return np.hstack([np.empty((len(detectors), 0)), *map_batches(fused, parts)])

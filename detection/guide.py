@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from detection.background import Background
-from detection.batch import Batch, in_batches
+from detection.batch import Batch, map_batches
 from detection.calibration import best_of
 from detection.kit import EventKit
 from detection.search.feedback import TRUSTED
@@ -42,7 +42,7 @@ class Guide:
 
     def fits(self, clips: Sequence[Analysis]) -> np.ndarray:
         """The log odds of each clip that has a picture."""
-        return np.concatenate([[], *(batch.pooling.pool(self.log_odds(batch)) for batch in in_batches(clips))])
+        return np.concatenate([[], *map_batches(lambda batch: batch.pooling.pool(self.log_odds(batch)), clips)])
 
     def gists(self, batch: Batch) -> np.ndarray:
         """(clips, 768) the mean of each clip's frames that fit the name."""

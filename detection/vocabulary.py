@@ -18,4 +18,6 @@ def realigned(values: np.ndarray, names: list[str], wanted: list[str]) -> np.nda
     """Values with a last axis of `names`, along `wanted` instead. A concept that they lack gets 0."""
     column_of = {name: column for column, name in enumerate(names)}
     columns = np.array([column_of.get(name, -1) for name in wanted])
-    return values.take(columns, axis=-1) * (columns >= 0)
+    taken = values.take(columns, axis=-1)
+    taken[..., columns < 0] = 0
+    return taken

@@ -86,3 +86,8 @@ class Analysis:
     speech: tuple[Word, ...] = ()
     text: tuple[Phrase, ...] = ()
     language: str = ""
+
+    @cached_property
+    def text_spans(self) -> np.ndarray:
+        """(2, phrases) their starts and ends."""
+        return np.array([[phrase.start for phrase in self.text], [phrase.end for phrase in self.text]])

@@ -14,10 +14,10 @@ def batches(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:
         yield batch
 
 
-def batches_by_size(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
+def batches_by_size(items: Iterable[Item], size: Callable[[Item], float], limit: float) -> Iterator[list[Item]]:
     """Lists whose sizes add up to `limit` at most. A larger item comes alone."""
     group: list[Item] = []
-    total = 0
+    total = 0.0
     for item in items:
         if group and total + size(item) > limit:
             yield group

@@ -1,5 +1,6 @@
 """Spreads a video's work over the cores, without letting the decoder run far ahead of it."""
 
+import functools
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -32,6 +33,13 @@ def share_of_cores(work: float) -> int:
     """
     total = sum(remaining() for remaining in list(_workloads))
     return max(1, round(CORES * work / max(total, work, 1)))
+
+
+class cached_property(functools.cached_property[T]):
+    """Python 3.11's has one lock for all instances, so threads would take turns even at different objects."""
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+        return self if instance is None else vars(instance).setdefault(self.attrname, self.func(instance))
 
 
 class Lane:

@@ -9,24 +9,25 @@ import numpy as np
 from django.conf import settings
 
 from indexer.analysis import CHANNELS, Analysis, Word
-from indexer.batches import batches
+from indexer.batches import batches, batches_by_size
+from indexer.errors import RecountError
 from indexer.store import Store, open_store
 from medsite.models import Correction, Library, Video
 
 # A batch's concept scores take about 20 MB for each hour of video.
 BATCH_SECONDS = 5 * 3600
-BATCH_VIDEOS = 500
+LEAST_SECONDS = BATCH_SECONDS / 512  # what a short video counts as
 
 
 @cache
 def store() -> Store:
-    return open_store(
-        settings.DATA,
-        Library.current().uuid.hex,
-        settings.ELASTICSEARCH_URL,
-        settings.ELASTICSEARCH_API_KEY,
-        settings.ELASTICSEARCH_CA,
-    )
+    return store_at(settings.ELASTICSEARCH_URL)
+
+
+def store_at(url: str) -> Store:
+    """This library's part of the server at a URL or, with none, its embedded store."""
+    name = Library.current().uuid.hex
+    return open_store(settings.DATA, name, url, settings.ELASTICSEARCH_API_KEY, settings.ELASTICSEARCH_CA)
 
 
 def load(videos: Iterable[Video], channels: Collection[str] = CHANNELS) -> dict[int, Analysis]:
@@ -44,17 +45,15 @@ def load(videos: Iterable[Video], channels: Collection[str] = CHANNELS) -> dict[
     return analyses
 
 
+def analysis_of(video: Video, channels: Collection[str] = CHANNELS) -> Analysis:
+    if analysis := load([video], channels).get(video.pk):
+        return analysis
+    raise RecountError(f"The store has no analysis of {video.name}. Run recount index on its file to make one.")
+
+
 def stream(videos: Iterable[Video], channels: Collection[str] = CHANNELS) -> Iterator[dict[int, Analysis]]:
     """As `load`, a batch at a time, so that memory does not grow with the library."""
-    batch: list[Video] = []
-    seconds = 0.0
-    for video in videos:
-        batch.append(video)
-        seconds += video.duration
-        if seconds >= BATCH_SECONDS or len(batch) == BATCH_VIDEOS:
-            yield load(batch, channels)
-            batch, seconds = [], 0.0
-    if batch:
+    for batch in batches_by_size(videos, lambda video: max(video.duration, LEAST_SECONDS), BATCH_SECONDS):
         yield load(batch, channels)
 
 

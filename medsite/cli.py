@@ -22,6 +22,7 @@ def main() -> None:
     # Recount spreads work over its own threads, and BLAS's idle ones would spin against them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     heap.share()
+    gc.set_threshold(10_000)  # at the default, reading transcripts sets off one full collection after another
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     from django.core.management import execute_from_command_line
     from django.db import DatabaseError

@@ -1,8 +1,11 @@
 """Keeps glibc from holding on to freed memory, which would make a server's size creep. Elsewhere it does nothing."""
 
 import ctypes
+import threading
+import time
 
 M_ARENA_MAX = -8
+TRIM_SECONDS = 10
 
 _libc = ctypes.CDLL(None)
 _is_glibc = hasattr(_libc, "malloc_trim")
@@ -14,7 +17,13 @@ def share() -> None:
         _libc.mallopt(M_ARENA_MAX, 2)
 
 
-def trim() -> None:
-    """Gives the holes in those heaps back to the system."""
+def keep_trimming() -> None:
+    """Gives the holes in those heaps back to the system, for as long as the process runs."""
+
+    def trim() -> None:
+        while True:
+            time.sleep(TRIM_SECONDS)
+            _libc.malloc_trim(0)
+
     if _is_glibc:
-        _libc.malloc_trim(0)
+        threading.Thread(target=trim, daemon=True).start()

@@ -37,7 +37,7 @@ def shortlists(
 ) -> Iterator[Shortlist]:
     direction = detector.direction.astype(np.float32)
     batch = Batch([replace(each, picture=_promising(each.picture, direction)) for each in analyses])
-    log_odds = log_odds_of(detector.batch_frame_scores(batch)) - log_odds_of(detector.threshold) - bar
+    log_odds = log_odds_of(detector.frame_scores(batch)) - log_odds_of(detector.threshold) - bar
     if svm:
         log_odds += SVM_SHARE * svm.log_odds(batch.concepts)
     return map(Shortlist, (each.picture for each in batch.clips), batch.split(batch.concepts), batch.split(log_odds))

@@ -10,6 +10,7 @@ from detection.hcrf.checks import checked_videos
 from detection.hcrf.inference import Inference
 from detection.hcrf.parameters import Parameters
 from detection.hcrf.sequences import Sequences, with_context
+from indexer.batches import batches_by_size
 
 BATCH_SCORES = 2**21  # concept scores packed at a time: 8 MB, which stays in the cache from one member to the next
 
@@ -60,13 +61,8 @@ class FittedHCRF:
         return cls(tuple(members), int(arrays["context"][0]), float(arrays["context"][1]))
 
     def _batches(self, videos: Iterable[np.ndarray]) -> Iterator[Inference]:
-        sequences, first, size = checked_videos(videos, self.concepts), 0, 0
-        for end, video in enumerate(sequences, 1):
-            size += video.size
-            if size >= BATCH_SCORES or end == len(sequences):
-                packed = Sequences.pack(sequences[first:end], self.window, self.smoothing)
-                yield Inference(packed, *self.members[0].label.shape)
-                first, size = end, 0
+        for batch in batches_by_size(checked_videos(videos, self.concepts), np.size, BATCH_SCORES):
+            yield Inference(Sequences.pack(batch, self.window, self.smoothing), *self.members[0].label.shape)
 
 
 def mean_log_odds(odds: np.ndarray) -> np.ndarray:

@@ -1,15 +1,15 @@
 """One video's answer to a search, in full."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from detection.batch import Batch
 from indexer.analysis import Analysis
-from indexer.errors import RecountError
 from medsite.actions.detectors import learned
-from medsite.actions.recounting import recount_event
+from medsite.actions.recounting import RECOUNTED, recount_event
 from medsite.actions.search import Request, event_for, explain
-from medsite.analyses import load
+from medsite.analyses import analysis_of
 from medsite.models import Event, Video
 from recounting import Recounting
 
@@ -32,18 +32,17 @@ class Evidence:
 
 
 def evidence_in(video: Video, request: Request) -> Evidence:
-    analysis, event = analysis_of(video, "picture", "sound", "speech", "text"), event_for(request)
-    if event and event.detector:
-        detector = learned(event.detector).detector
-        recounting = recount_event(event, [video], {video.pk: analysis})[video.pk]
-        scores, states = detector.frame_scores(analysis), detector.likeliest_states(analysis)
-        return Evidence(video, analysis, event, recounting, scores, states)
+    analysis, event = analysis_of(video, RECOUNTED), event_for(request)
+    if event:
+        return Evidence(video, analysis, event, recount_event(event, [video], {video.pk: analysis})[video.pk])
     if request.event or request.text or request.like or request.picture:
         return Evidence(video, analysis, request.event, *explain(request, video))
     return Evidence(video, analysis)
 
 
-def analysis_of(video: Video, *channels: str) -> Analysis:
-    if analysis := load([video], channels).get(video.pk):
-        return analysis
-    raise RecountError(f"The store has no analysis of {video.name}. Run recount index on its file to make one.")
+def traced(evidence: Evidence) -> Evidence:
+    """With a trained event's score and state for every frame, which cost far more than its recounting."""
+    if not (evidence.event and evidence.event.detector):
+        return evidence
+    detector, batch = learned(evidence.event.detector).detector, Batch([evidence.analysis])
+    return replace(evidence, frame_scores=detector.frame_scores(batch), states=detector.likeliest_states(batch))

@@ -33,7 +33,7 @@ def index_file(file_id: int, progress: Progress, skip: Collection[str] = ()) -> 
         if (settled := signature(file.path)) is None:
             continue
         row.update(size=settled[0], modified_ns=settled[1])
-        analysis, is_new = analysis_of(file.path, skip, progress)
+        analysis, is_new = analysed(file.path, skip, progress)
         if signature(file.path) == settled:  # otherwise a copy had only paused
             if is_new:
                 store().put([analysis])
@@ -42,7 +42,7 @@ def index_file(file_id: int, progress: Progress, skip: Collection[str] = ()) -> 
             return
 
 
-def analysis_of(path: Path, skip: Collection[str], progress: Progress) -> tuple[Analysis, bool]:
+def analysed(path: Path, skip: Collection[str], progress: Progress) -> tuple[Analysis, bool]:
     """The file's analysis, and whether any of it had to be made."""
     key = fingerprint(path)
     stored = store().get([key]).get(key)

@@ -25,18 +25,21 @@ class FileLabel(NamedTuple):
 
 def read_labels(text: str, name: str) -> list[FileLabel]:
     """Every label in a file, each once, or an error that names all the rows that cannot be used."""
-    find_video, durations = cache(VideoFinder().find), dict(Video.objects.values_list("pk", "duration"))
+    rows = read_rows(text, name)
+    find_video = cache(VideoFinder(row.video for row in rows).find)
+    durations = cache(lambda: dict(Video.objects.values_list("pk", "duration")))
     spellings: dict[str, str] = {}
     labels: dict[tuple, tuple[int, FileLabel]] = {}
     faults = []
-    for row in read_rows(text, name):
+    for row in rows:
         try:
             if not row.video:
                 raise RecountError("It names no video.")
             event, (_, video_id) = clean_name(row.event), find_video(row.video)
             event = spellings.setdefault(event.casefold(), event)
             new = FileLabel(event, video_id, parse_kind(row.label), parse_seconds(row.start), parse_seconds(row.end))
-            check_span(new.start, new.end, durations[video_id])
+            if row.start or row.end:
+                check_span(new.start, new.end, durations()[video_id])
             number, first = labels.setdefault((event, video_id, new.start, new.end), (row.number, new))
             if first.kind != new.kind:
                 raise RecountError(f"Row {number} calls the same video {first.kind}.")

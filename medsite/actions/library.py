@@ -10,7 +10,7 @@ from django.conf import settings
 from django.core.files.base import File
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 
 from indexer.analysis import CHANNELS
 from indexer.batches import batches
@@ -113,7 +113,8 @@ def open_index_jobs() -> QuerySet[Job]:
 
 
 def offline_videos() -> QuerySet[Video]:
-    return Video.objects.exclude(files__in=VideoFile.objects.exclude(state=VideoFile.State.OFFLINE))
+    within_reach = VideoFile.objects.filter(video=OuterRef("pk")).exclude(state=VideoFile.State.OFFLINE)
+    return Video.objects.filter(~Exists(within_reach))
 
 
 def forget(videos: Iterable[Video]) -> int:

@@ -25,9 +25,14 @@ def delete_note(note: Note, by: User) -> None:
 
 
 def correct_transcript(video: Video, start: float, end: float, text: str) -> Correction:
-    """Replace the words heard in a span. An empty text removes them; deleting the correction brings them back."""
+    """Replace the words heard in a span. An empty text removes them."""
     check_span(start, end, video.duration)
     return Correction.objects.create(video=video, start=start, end=end, text=_plain(text))
+
+
+def undo_correction(correction: Correction) -> None:
+    """Bring back the words that were heard."""
+    correction.delete()
 
 
 def _plain(text: str) -> str:

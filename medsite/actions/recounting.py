@@ -11,7 +11,7 @@ from medsite.analyses import load
 from medsite.models import Event, Video
 from recounting import Curation, Observation, Recounter, Recounting
 
-CHANNELS = ("picture", "sound", "speech", "text")
+RECOUNTED = ("picture", "sound", "speech", "text")
 """Motion has no observations of its own."""
 
 
@@ -20,7 +20,7 @@ def recount_event(
 ) -> dict[int, Recounting]:
     """Each video's recounting by its id, with people's edits and verdicts. Pass `analyses` if they are loaded."""
     videos = list(videos)
-    analyses = load(videos, CHANNELS) if analyses is None else analyses
+    analyses = load(videos, RECOUNTED) if analyses is None else analyses
     recounter, edits = recounter_of(event), curation_of(event)
     marks = event.verdicts.filter(video__in=videos).values_list("video", "type", "start", "end", "right")
     verdicts = {(video, *span_key(type, start, end)): right for video, type, start, end, right in marks}

@@ -1,13 +1,15 @@
 """Comparing the files on disk with what the library remembers of them."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from indexer.batches import batches
-from indexer.files import find_videos
+from indexer.errors import Unavailable
+from indexer.files import find_videos, stamp
 from indexer.names import readable
 from indexer.pipeline import stale_channels
 from medsite.models import VideoFile
@@ -46,11 +48,9 @@ def signatures(paths: Iterable[Path]) -> dict[Path, tuple[int, int]]:
 
 def signature(path: Path) -> tuple[int, int] | None:
     """A file's size and time of change, or None if it is out of reach."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
+    with suppress(Unavailable):
+        return stamp(path)
+    return None
 
 
 def state_now(file: VideoFile, on_disk: tuple[int, int] | None, skip: Collection[str], retry: bool) -> str:

@@ -1,14 +1,17 @@
 """Keeping each event's scores in step with the library."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import numpy as np
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from detection.detector import Detector, probabilities
 from indexer.batches import batches
+from indexer.threads import Lane
 from medsite import analyses
 from medsite.actions.detectors import learned
 from medsite.jobs.lease import Progress
@@ -16,18 +19,22 @@ from medsite.jobs.queue import enqueue
 from medsite.models import DetectorVersion, Event, Job, Library, Score, Video
 
 ALL_EVENTS = 0  # the scoring job's target
+BATCHES_UNDER_WAY = 2  # while the next is read
 REST_AFTER_FAILURE = timedelta(minutes=10)
 
 
 def score_videos(detectors: Sequence[Detector], videos: QuerySet[Video], progress: Progress) -> list[dict[int, float]]:
     """Each detector's probability by video id. An analysis is read once for all of them."""
-    found: list[dict[int, float]] = [{} for _ in detectors]
-    total = videos.count()
-    for batch in analyses.stream(in_pages(videos)):
-        progress(min(len(found[0]) / max(total, 1), 1), "Scoring the library")
-        for scores, row in zip(found, probabilities(detectors, list(batch.values())), strict=True):
-            scores.update(zip(batch, row.tolist(), strict=True))
-    return found
+    ids: list[int] = []
+    total, parts = videos.count(), []
+    with ThreadPoolExecutor(BATCHES_UNDER_WAY) as scorers:
+        lane = Lane(scorers, BATCHES_UNDER_WAY)
+        for batch in analyses.stream(in_pages(videos.only("fingerprint", "duration"))):
+            progress(min(len(ids) / max(total, 1), 1), "Scoring the library")
+            parts.append(lane.submit(probabilities, detectors, list(batch.values())))
+            ids += batch
+    scores = np.hstack([np.empty((len(detectors), 0)), *(part.result() for part in parts)])
+    return [dict(zip(ids, row.tolist(), strict=True)) for row in scores]
 
 
 def in_pages(videos: QuerySet[Video]) -> Iterator[Video]:

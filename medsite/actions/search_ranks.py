@@ -15,6 +15,7 @@ from indexer.analysis import Analysis
 from indexer.batches import batches
 from indexer.errors import RecountError
 from medsite import analyses
+from medsite.actions.recounting import RECOUNTED, recount_event
 from medsite.actions.search_types import KINDS, Request
 from medsite.models import Event, Score, Video
 from recounting import Recounting, recount_query
@@ -101,7 +102,7 @@ class QueryRanks(Ranks):
 class EventRanks(Ranks):
     """By the stored scores of an event's detector."""
 
-    channels = ("picture", "sound", "speech", "text")
+    channels = RECOUNTED
 
     def __init__(self, index: FrameIndex, request: Request, allowed: np.ndarray, event: Event) -> None:
         self.event, self.kinds = event, request.kinds or KINDS
@@ -122,8 +123,6 @@ class EventRanks(Ranks):
         super().__init__(index, request, places, scores, scores >= threshold)
 
     def recount(self, rows: Sequence[int], videos: Sequence[Video], loaded: Mapping[int, Analysis]) -> list[Recounting]:
-        from medsite.actions.recounting import recount_event  # a search by text has no need of the detectors' code
-
         recountings = recount_event(self.event, videos, loaded)
         return [self._of_kinds(recountings[video.pk]) for video in videos]
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 
-from django.conf import settings
-
 from indexer.batches import batches
 from indexer.errors import RecountError
-from indexer.store import Store, copy_store, open_store
-from medsite.analyses import store
-from medsite.models import Library, Video
+from indexer.store import copy_store
+from medsite.analyses import store, store_at
+from medsite.models import Video
 
 EMBEDDED = "embedded"
 
@@ -33,12 +31,7 @@ def mark_lost_analyses() -> int:
     return len(lost)
 
 
-def store_at(place: str) -> Store:
-    """This library's part of the server at a URL, or its embedded store."""
-    url = "" if place.casefold() == EMBEDDED else place
-    name = Library.current().uuid.hex
-    return open_store(settings.DATA, name, url, settings.ELASTICSEARCH_API_KEY, settings.ELASTICSEARCH_CA)
-
-
-def copy_library(source: Store, target: Store, on_progress: Callable[[int], object] | None = None) -> int:
-    return copy_store(source, target, list(Video.objects.values_list("fingerprint", flat=True)), on_progress)
+def copy_library(source: str, target: str, on_progress: Callable[[int], object] | None = None) -> int:
+    """Between two stores, each a search server's URL or EMBEDDED."""
+    old, new = (store_at("" if place.casefold() == EMBEDDED else place) for place in (source, target))
+    return copy_store(old, new, list(Video.objects.values_list("fingerprint", flat=True)), on_progress)

@@ -9,8 +9,9 @@ from ninja import Query, Router, Schema, Status
 
 from medsite import models
 from medsite.actions import library, notes
-from medsite.actions.evidence import analysis_of, evidence_in
+from medsite.actions.evidence import evidence_in
 from medsite.actions.search import Request
+from medsite.analyses import analysis_of
 from medsite.api.access import ADMIN, EDITOR
 from medsite.api.schemas import A_FILE, Id, Observation, Seconds, Span, Subject, Text, TimedText, TranscriptFormat
 from medsite.exports import export_transcript
@@ -61,7 +62,7 @@ def video_or_404(video_id: int) -> models.Video:
 @router.get("/{video_id}", response=Video)
 def show_video(request: HttpRequest, video_id: Id) -> dict[str, Any]:
     video = video_or_404(video_id)
-    shown = video_json(video, analysis_of(video, "picture", "speech", "text"))
+    shown = video_json(video, analysis_of(video, ["picture", "speech", "text"]))
     return {**shown, "date": video.date, "notes": video.notes, "corrections": video.corrections}
 
 
@@ -113,4 +114,4 @@ def correct_transcript(request: HttpRequest, video_id: Id, words: TimedText) -> 
 
 @router.delete("/{video_id}/corrections/{correction_id}", response={204: None}, auth=EDITOR)
 def undo_correction(request: HttpRequest, video_id: Id, correction_id: Id) -> None:
-    get_object_or_404(models.Correction, video=video_id, pk=correction_id).delete()
+    notes.undo_correction(get_object_or_404(models.Correction, video=video_id, pk=correction_id))

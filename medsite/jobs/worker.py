@@ -9,7 +9,6 @@ from typing import Self
 
 from django.db import close_old_connections, connection
 
-from medsite import heap
 from medsite.actions.library import watch_folders
 from medsite.actions.scoring import request_scoring
 from medsite.jobs.delivery import listen
@@ -22,7 +21,6 @@ log = logging.getLogger(__name__)
 LOOK_SECONDS = 2
 WATCH_SECONDS = 5
 WATCH_SHARE = 0.05  # of one core's time, however many files there are
-TRIM_SECONDS = 10
 LONGEST_PAUSE = 60
 STOP_SECONDS = 3
 
@@ -36,7 +34,7 @@ class Worker:
         duties = [partial(self.take_job, kind) for kind, count in THREADS.items() for _ in range(count)]
         self.threads = [
             threading.Thread(target=self.repeat, args=[duty], daemon=True)
-            for duty in (*duties, self.watch, self.keep_scores_current, self.give_back_memory)
+            for duty in (*duties, self.watch, self.keep_scores_current)
         ]
 
     def __enter__(self) -> Self:
@@ -80,10 +78,6 @@ class Worker:
         if watch_folders():
             self.wake(Job.Kind.INDEX)
         self.stopping.wait(max(WATCH_SECONDS, (time.monotonic() - started) / WATCH_SHARE))
-
-    def give_back_memory(self) -> None:
-        heap.trim()
-        self.stopping.wait(TRIM_SECONDS)
 
     def keep_scores_current(self) -> None:
         if request_scoring():

@@ -57,7 +57,7 @@ def correct(request: SignedIn, video_id: int) -> HttpResponse:
 @require_POST
 def undo_correction(request: SignedIn, correction_id: int) -> HttpResponse:
     correction = get_object_or_404(Correction, pk=correction_id)
-    correction.delete()
+    notes.undo_correction(correction)
     return transcript(request, correction.video_id)
 
 

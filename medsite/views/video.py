@@ -6,8 +6,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from medsite.actions.evidence import analysis_of, evidence_in
+from medsite.actions.evidence import evidence_in, traced
 from medsite.actions.states import states_of
+from medsite.analyses import analysis_of
 from medsite.exports import formats_for
 from medsite.exports.transcripts import cues
 from medsite.forms import valid
@@ -30,7 +31,7 @@ def page(request: HttpRequest, video_id: int) -> HttpResponse:
     video = get_object_or_404(Video.objects.prefetch_related("files"), pk=video_id)
     subject = only(request.GET, SUBJECT)
     asked = SearchForm(subject).request()
-    found = evidence_in(video, asked)
+    found = traced(evidence_in(video, asked))
     event = found.event
     labels, start = labels_of(video), valid(TimeForm(request.GET))["t"]
     first = next(iter(found.recounting.observations), None)
@@ -58,7 +59,7 @@ def page(request: HttpRequest, video_id: int) -> HttpResponse:
 def transcript(request: HttpRequest, video_id: int) -> HttpResponse:
     """Loaded after the page, so that three hours of words do not hold up the player."""
     video = get_object_or_404(Video, pk=video_id)
-    analysis = analysis_of(video, "speech", "text")
+    analysis = analysis_of(video, ["speech", "text"])
     lines = [Line(*cue) for cue in cues(analysis.speech)]
     lines += [Line(each.start, each.end, each.text, " ".join(map(str, each.box))) for each in analysis.text]
     return render(request, "video/transcript.html", {"video": video, "lines": sorted(lines)})

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from detection import stored
+from detection.batch import Batch
 from detection.detector import FORMAT, Detector
 from detection.evaluation import average_precision
 from detection.examples import Example
@@ -64,7 +65,7 @@ def test_ten_seconds_in_an_hour_are_found_and_an_hour_without_never_beats_a_minu
 def test_several_occurrences_are_several_moments_and_a_cutaway_splits_none(detector, footage):
     video = footage.video(CAKE, "a cat", CAKE, *footage.everyday(5), CAKE, "a train")
     assert [(moment.start, moment.end) for moment in detector.moments(video)] == [(0, 12), (32, 36)]
-    assert np.flatnonzero(detector.frame_scores(video) >= detector.threshold).tolist() == [0, 2, 8]
+    assert np.flatnonzero(detector.frame_scores(Batch([video])) >= detector.threshold).tolist() == [0, 2, 8]
     assert detector.moments(footage.showing()) == []
 
 
@@ -72,7 +73,14 @@ def test_a_file_with_nothing_in_it_is_no_hit(detector):
     empty = Analysis("0", Media(0.0))
     assert 0 < detector.probabilities([empty])[0] < 0.05
     assert (detector.contributions(empty), detector.moments(empty)) == ({}, [])
-    assert detector.frame_scores(empty).shape == detector.likeliest_states(empty).shape == (0,)
+    assert detector.frame_scores(Batch([empty])).shape == detector.likeliest_states(Batch([empty])).shape == (0,)
+
+
+def test_videos_scored_on_several_threads_keep_their_order_and_their_own_scores(detector, footage, monkeypatch):
+    videos = [footage.showing(*[CAKE] * (n % 3 == 0)) for n in range(20)] + [footage.video(*range(40))]
+    alone = [detector.probabilities([video])[0] for video in videos]
+    monkeypatch.setattr("detection.batch.BATCH_CLIPS", 2)
+    assert detector.probabilities(videos) == pytest.approx(alone, abs=1e-4)
 
 
 def test_contributions_add_up_to_the_score(detector, footage):
@@ -89,7 +97,7 @@ def test_the_report_and_table_5(detector, examples, footage):
     fingerprint, time = state["examples"][0]
     (shown,) = (example.analysis for example in examples if example.analysis.fingerprint == fingerprint)
     assert [moment.time for moment in detector.moments(shown)] == [time]
-    states = detector.likeliest_states(footage.video("a cat", CAKE, "a train"))
+    states = detector.likeliest_states(Batch([footage.video("a cat", CAKE, "a train")]))
     assert (states == state["state"]).tolist() == [False, True, False]
 
 
@@ -107,10 +115,11 @@ def test_storage_keeps_every_score_and_refuses_a_newer_format(detector, footage)
 def test_a_stored_detector_places_evidence_without_numba_and_scores_without_scikit_learn(detector):
     script = """
 import sys
+from detection.batch import Batch
 from detection.detector import Detector
 from tests.analyses import Footage
 detector, video = Detector.from_bytes(sys.stdin.buffer.read()), Footage().video(*range(30))
-detector.frame_scores(video)
+detector.frame_scores(Batch([video]))
 assert not {"numba", "scipy", "onnxruntime"} & set(sys.modules)
 detector.probabilities([video])
 assert "sklearn" not in sys.modules

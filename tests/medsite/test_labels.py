@@ -97,9 +97,9 @@ def test_exported_labels_import_as_they_were_and_hold_no_formula(videos):
 
 
 def test_the_last_parts_of_a_path_tell_namesakes_apart(videos):
-    assert [VideoFinder().find(name)[1] for name in ("/a/clip.mp4", "b/clip.mp4")] == [videos[2].pk, videos[3].pk]
+    assert [VideoFinder([name]).find(name)[1] for name in ("/a/clip.mp4", "b/clip.mp4")] == [videos[2].pk, videos[3].pk]
     with pytest.raises(RecountError, match="not in the library"):
-        VideoFinder().find("/elsewhere/tape.mp4")
+        VideoFinder(["/elsewhere/tape.mp4"]).find("/elsewhere/tape.mp4")
 
 
 @settings(derandomize=True)

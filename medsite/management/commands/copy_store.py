@@ -8,7 +8,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from indexer.errors import RecountError
-from medsite.actions.stores import EMBEDDED, copy_library, store_at
+from medsite.actions.stores import EMBEDDED, copy_library
 from medsite.management.bars import progress_bar
 from medsite.management.base import LibraryCommand
 from medsite.models import Video
@@ -25,7 +25,7 @@ class Command(LibraryCommand):
         total = Video.objects.count()
         with progress_bar() as bar:
             task = bar.add_task("Copying", total=total)
-            copied = copy_library(store_at(source), store_at(target), lambda done: bar.update(task, completed=done))
+            copied = copy_library(source, target, lambda done: bar.update(task, completed=done))
         if copied < total:
             raise RecountError(
                 f"The source holds only {copied:,} of the library's {total:,} videos. Those were copied."

@@ -6,7 +6,6 @@ against the first.
 """
 
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +17,7 @@ from indexer.textfile import read_text
 from medsite.actions.labels import read_labels
 from medsite.management.bars import progress_bar
 from medsite.management.base import LibraryCommand, positive
-from medsite.management.output import harmless
+from medsite.management.output import harmless, tell
 
 if TYPE_CHECKING:
     from detection.comparison import Comparison
@@ -59,7 +58,7 @@ class Command(LibraryCommand):
 
             comparison = evaluate(methods or ["default", "name"], options["event"], train, test, folds, progress)
         for fault in comparison.faults:
-            print(harmless(fault), file=sys.stderr)
+            tell(fault)
         (print_json if options["json"] else print_table)(comparison)
         if trec:
             write_trec(comparison, trec)

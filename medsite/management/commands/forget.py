@@ -23,6 +23,6 @@ class Command(LibraryCommand):
             watch_folders()  # a drive may be back since the last look
             videos = offline_videos()
         else:
-            finder = VideoFinder()
+            finder = VideoFinder(names)
             videos = Video.objects.filter(pk__in=[finder.find(name)[1] for name in names])
         print(f"{forget(videos):,} forgotten.")

@@ -17,7 +17,7 @@ from medsite.actions.stores import mark_lost_analyses
 from medsite.jobs.queue import enqueue
 from medsite.management.bars import run_with_bar
 from medsite.management.base import LibraryCommand
-from medsite.management.output import harmless
+from medsite.management.output import tell
 from medsite.models import Job, Video
 
 
@@ -38,12 +38,12 @@ class Command(LibraryCommand):
         mark_lost_analyses()
         files = add_paths(paths, skip)
         if files:
-            prepare_models(skip, report=lambda step: print(step, file=sys.stderr))
+            prepare_models(skip, report=tell)
         failed = 0
         for job in run_with_bar(Job.Kind.INDEX, {file.pk: (file.name, file.size) for file in files}):
             if job.state != Job.State.DONE:
                 failed += 1
-                print(harmless(job.message), file=sys.stderr)
+                tell(job.message)
         if versions_behind().exists():
             enqueue(Job.Kind.SCORE, [ALL_EVENTS])
             list(run_with_bar(Job.Kind.SCORE, {ALL_EVENTS: ("New videos", 1)}))

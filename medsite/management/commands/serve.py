@@ -5,7 +5,6 @@ The folders are indexed in the background and watched for new files. Each video 
 
 import contextlib
 import gc
-import sys
 import threading
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from django.db import connection
 
 from indexer.errors import RecountError
 from indexer.pipeline import prepare_models
+from medsite import heap
 from medsite.actions.accounts import sign_in_link
 from medsite.actions.library import add_folder
 from medsite.actions.search import Request, search
@@ -22,6 +22,7 @@ from medsite.actions.stores import mark_lost_analyses
 from medsite.jobs.worker import Worker
 from medsite.logs import start_logging
 from medsite.management.base import LibraryCommand
+from medsite.management.output import tell
 from medsite.wsgi import create_server
 
 
@@ -34,6 +35,7 @@ class Command(LibraryCommand):
 
     def handle(self, folders: list[Path], host: str, port: int, no_worker: bool, **_: Any) -> None:
         start_logging()
+        heap.keep_trimming()
         mark_lost_analyses()
         for folder in folders:
             add_folder(folder)
@@ -41,7 +43,7 @@ class Command(LibraryCommand):
             server = create_server(host, port)
         except (OSError, OverflowError, ValueError) as error:
             raise RecountError(f"Cannot listen on {host}:{port}: {error}. Choose another with --port.") from error
-        prepare_models(report=lambda step: print(step, file=sys.stderr))
+        prepare_models(report=tell)
         threading.Thread(target=warm_up, daemon=True).start()
         with contextlib.nullcontext() if no_worker else Worker():
             link = sign_in_link(f"http://127.0.0.1:{server.effective_port}")

@@ -7,10 +7,9 @@ from django.core.management import CommandParser
 
 from indexer import terms
 from indexer.analysis import Analysis
-from indexer.errors import RecountError
 from indexer.names import clock, readable
-from medsite import analyses
 from medsite.actions.finding import VideoFinder
+from medsite.analyses import analysis_of
 from medsite.exports.shapes import video_json
 from medsite.management.base import LibraryCommand
 from medsite.management.output import harmless
@@ -23,10 +22,9 @@ class Command(LibraryCommand):
         parser.add_argument("--json", action="store_true", help="one line of JSON a video")
 
     def handle(self, names: list[str], **options: Any) -> None:
-        for path, video_id in list(map(VideoFinder().find, names)):
+        for path, video_id in list(map(VideoFinder(names).find, names)):
             video = Video.objects.get(pk=video_id)
-            if (analysis := analyses.load([video]).get(video_id)) is None:
-                raise RecountError(f"The store holds no analysis of {readable(path)}. Is it the store that indexed it?")
+            analysis = analysis_of(video)
             if options["json"]:
                 print(json.dumps({**video_json(video, analysis), "video": str(path)}))
             else:

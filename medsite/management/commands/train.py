@@ -10,7 +10,7 @@ from medsite.actions.events import find_event
 from medsite.jobs.queue import enqueue
 from medsite.management.bars import run_with_bar
 from medsite.management.base import LibraryCommand
-from medsite.management.output import harmless
+from medsite.management.output import tell
 from medsite.models import Event, Job
 
 
@@ -28,7 +28,7 @@ class Command(LibraryCommand):
             event = Event.objects.get(pk=job.target)
             if job.state != Job.State.DONE or event.detector is None:
                 failed = True
-                print(harmless(job.message), file=sys.stderr)
+                tell(job.message)
             else:
                 hits = event.detector.scores.filter(probability__gte=event.detector.threshold).count()
                 print(f"{event.detector}: {hits:,} hits")
