@@ -12,7 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.large_library import open_django
+import benchmarks.django_library  # noqa: F401
+from medsite.actions.search import Request, search
 
 ABSENT = Path(__file__).with_name("absent_queries.txt")
 
@@ -22,8 +23,6 @@ def main() -> None:
     parser.add_argument("captions", type=Path)
     parser.add_argument("--absent", type=Path, default=ABSENT, help="one query a line")
     options = parser.parse_args()
-    open_django()
-    from medsite.actions.search import Request, search
 
     absent = options.absent.read_text().splitlines()
     false_matches = [(query, hit) for query in absent for hit in search(Request(query, text_only=True, limit=1)).hits]

@@ -8,14 +8,12 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the recount command does
-
 import numpy as np
 
+from benchmarks.timing import seconds
 from detection.detector import probabilities
 from detection.examples import Example
 from detection.fisher import Codebook
@@ -41,9 +39,7 @@ def video(footage: Footage, positive: bool) -> Analysis:
 
 
 def row(job: str, work: Callable[[], object]) -> None:
-    start = time.perf_counter()
-    work()
-    print(f"| {job} | {time.perf_counter() - start:.2f} |", flush=True)
+    print(f"| {job} | {seconds(work):.2f} |", flush=True)
 
 
 def main() -> None:

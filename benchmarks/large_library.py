@@ -6,19 +6,21 @@ The new videos have frames, words and names, but no files, motion or sound.
 """
 
 import argparse
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-import django
 import numpy as np
+from django.db import transaction
 
+import benchmarks.django_library  # noqa: F401
 from indexer.analysis import Analysis, Word
 from indexer.batches import batches
 from indexer.concepts import vocabulary
 from indexer.store import open_store
+from medsite import analyses, snapshot
+from medsite.models import Library, Video, VideoFile
 
 # These leave a frame at a cosine of about 0.9 from its original: another take of the same subject.
 VIDEO_SHIFT, FRAME_SHIFT, NOISE = 0.4, 0.2, 0.1
@@ -63,12 +65,7 @@ def variations(real: Sequence[Analysis], seed: int = 0) -> Iterator[Analysis]:
 
 
 def fill(real: Sequence[Analysis], videos: int) -> None:
-    """Add videos until the library has that many, and build its snapshot. Django must be set up."""
-    from django.db import transaction
-
-    from medsite import analyses, snapshot
-    from medsite.models import Library, Video, VideoFile
-
+    """Add videos until the library has that many, and build its snapshot."""
     first = Video.objects.count()
     for batch in batches(zip(range(first, videos), variations(real, first), strict=False), 2000):
         analyses.store().put(analysis for _, analysis in batch)
@@ -99,20 +96,9 @@ def fill(real: Sequence[Analysis], videos: int) -> None:
     snapshot.current()
 
 
-def open_django() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "medsite.settings")
-    django.setup()
-    from medsite.startup import open_library
-
-    open_library()
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("real", type=Path, help="the RECOUNT_DATA folder of a library of real videos")
     parser.add_argument("videos", type=int)
     arguments = parser.parse_args()
-    if not os.environ.get("RECOUNT_DATA"):
-        parser.error("set RECOUNT_DATA to a new folder, so that your own library is left alone")
-    open_django()
     fill(real_analyses(arguments.real), arguments.videos)

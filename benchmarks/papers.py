@@ -6,19 +6,13 @@ videos are indexed.
 
 import argparse
 import csv
-import os
 from pathlib import Path
 
-import django
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the recount command does
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "medsite.settings")
-django.setup()
-
-from detection.comparison import figure  # noqa: E402
-from medsite.actions.evaluation import evaluate  # noqa: E402
-from medsite.actions.labels import FileLabel, read_labels  # noqa: E402
-from medsite.exports.spreadsheet import write_csv  # noqa: E402
+import benchmarks.django_library  # noqa: F401
+from detection.comparison import figure
+from medsite.actions.evaluation import evaluate
+from medsite.actions.labels import FileLabel, read_labels
+from medsite.exports.spreadsheet import write_csv
 
 ISOMER_PARTS = ("static", "dynamic", "vectors", "concepts", "motion", "actions", "sound", "speech", "text")
 TABLES = {  # each method is tested against the first of its table

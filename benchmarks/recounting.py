@@ -6,31 +6,24 @@ RECOUNT_DATA must be a library in which the corpus's web videos are indexed and 
 import argparse
 import csv
 import io
-import os
 import random
-import statistics
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import django
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the recount command does
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "medsite.settings")
-django.setup()
-
-import numpy as np  # noqa: E402
-from PIL import Image, ImageDraw, ImageFont  # noqa: E402
-
-from detection.search.text import text_vector  # noqa: E402
-from indexer.analysis import Analysis, Media, Picture, Word  # noqa: E402
-from medsite.actions.recounting import recount_event  # noqa: E402
-from medsite.actions.search import Request, search  # noqa: E402
-from medsite.analyses import load  # noqa: E402
-from medsite.media.thumbnails import thumbnail  # noqa: E402
-from medsite.models import Event, Video  # noqa: E402
-from recounting import Observation, recount_query  # noqa: E402
+import benchmarks.django_library  # noqa: F401
+from benchmarks.timing import milliseconds
+from detection.search.text import text_vector
+from indexer.analysis import Analysis, Media, Picture, Word
+from medsite.actions.recounting import recount_event
+from medsite.actions.search import Request, search
+from medsite.analyses import load
+from medsite.media.thumbnails import thumbnail
+from medsite.models import Event, Video
+from recounting import Observation, recount_query
 
 PAGE = 20
 COLUMNS, WIDTH, HEIGHT, CAPTION = 4, 324, 184, 22
@@ -67,15 +60,9 @@ def long_video(seconds: int, analyses: Sequence[Analysis], words: Sequence[str],
     return Analysis("", Media(seconds), picture=Picture(pieces, pieces, pieces.mean(axis=1), vectors), speech=speech)
 
 
-def milliseconds(recount: Callable[[dict[int, Analysis]], object], page: dict[int, Analysis]) -> float:
-    """The median of nine runs, each on copies that have cached nothing."""
-    times = []
-    for _ in range(9):
-        fresh = {pk: replace(each, picture=replace(each.picture)) for pk, each in page.items()}
-        start = time.perf_counter()
-        recount(fresh)
-        times.append(time.perf_counter() - start)
-    return 1000 * statistics.median(times)
+def time_page(recount: Callable[[dict[int, Analysis]], object], page: dict[int, Analysis]) -> float:
+    """Each run is on copies that have cached nothing."""
+    return milliseconds(lambda: recount({pk: replace(a, picture=replace(a.picture)) for pk, a in page.items()}), 9)
 
 
 def time_pages(event: Event, captions: Sequence[str], chance: random.Random) -> None:
@@ -99,7 +86,7 @@ def time_pages(event: Event, captions: Sequence[str], chance: random.Random) -> 
     }
     print(f"| {PAGE} results | Event, ms | Text search, ms |\n|---|---|---|")
     for name, page in pages.items():
-        print(f"| {name} | {milliseconds(by_event, page):.0f} | {milliseconds(by_text, page):.0f} |")
+        print(f"| {name} | {time_page(by_event, page):.0f} | {time_page(by_text, page):.0f} |")
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from itertools import islice
 import faiss
 import numpy as np
 
-from benchmarks.large_library import open_django, variations
+from benchmarks.large_library import variations
 from benchmarks.search import FORMS, queries
 from detection.search.index import Entry, FrameIndex
 from detection.search.pictures import best_places, look
@@ -22,6 +22,8 @@ from detection.search.probe import Probe
 from detection.search.ranking import DEPTH
 from detection.search.text import query_vector
 from indexer.analysis import VECTOR_SIZE
+from medsite import analyses, snapshot
+from medsite.models import Video
 
 TOP = 20
 LEAST_SECONDS = 2.0  # for each way, so that a passing disturbance cannot decide a quick one's median
@@ -31,9 +33,6 @@ Search = Callable[[np.ndarray], np.ndarray]
 
 
 def library_index(frames: int) -> FrameIndex:
-    from medsite import analyses, snapshot
-    from medsite.models import Video
-
     index = snapshot.current()
     more = variations(list(analyses.load(Video.objects.all()[:2000], ["picture"]).values()), seed=1)
     missing = int(max(frames - index.counts.sum(), 0) / index.counts.mean())
@@ -66,7 +65,6 @@ def main() -> None:
     parser.add_argument("--frames", type=int, default=1_000_000)
     parser.add_argument("--queries", type=int, default=40)
     options = parser.parse_args()
-    open_django()
     index = library_index(options.frames)
     texts = [
         text for form in ("Description", "One word") for text in islice(queries(FORMS[form], 0), options.queries // 2)

@@ -1,4 +1,4 @@
-"""Time whole results pages over HTTP, for queries that the server has not seen, and a cold `recount search`.
+"""Time whole results pages over HTTP, for queries that the server has not seen.
 
     python -m benchmarks.search LIBRARY
 
@@ -6,16 +6,15 @@
 """
 
 import argparse
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import numpy as np
 import psutil
 
+from benchmarks.timing import seconds
+from benchmarks.visitor import visit
 from indexer.concepts import vocabulary
 from tests.command_line import CommandLine
 
@@ -35,11 +34,7 @@ def queries(form: str, seed: int) -> Iterator[str]:
 
 
 def report(name: str, actions: list[Callable[[], object]]) -> None:
-    times = []
-    for action in actions:
-        start = time.perf_counter()
-        action()
-        times.append(1000 * (time.perf_counter() - start))
+    times = [1000 * seconds(action) for action in actions]
     print(f"| {name} | {len(times)} | {np.median(times):.0f} | {np.percentile(times, 95):.0f} |", flush=True)
 
 
@@ -48,15 +43,13 @@ def main() -> None:
     parser.add_argument("library", type=Path, help="a RECOUNT_DATA folder")
     parser.add_argument("--pages", type=int, default=50, help="for each form of query")
     options = parser.parse_args()
-    browser = build_opener(HTTPCookieProcessor(), ProxyHandler({}))
 
     with CommandLine(options.library.resolve()) as recount:
-        server, site = recount.serve("--no-worker")
-        browser.open(server.wait_for(r"http://\S+/sign-in/\S+"))
+        server, visitor = visit(recount, "--no-worker")
 
-        def page(query: str) -> bytes:
+        def page(query: str) -> object:
             """With the weaker results, so that no page is quick for being empty."""
-            return browser.open(f"{site}/?{urlencode({'q': query, 'weaker': 1})}").read()
+            return visitor.get("/", q=query, weaker=1)
 
         print("| Search | Runs | Median ms | 95% within |\n|---|---|---|---|")
         report("The server's first page", [partial(page, "the first query")])
@@ -66,7 +59,6 @@ def main() -> None:
             report(name, [partial(page, query) for query, _ in asked])
             memory = psutil.Process(server.pid).memory_info()
             held.append(f"{(memory.rss - getattr(memory, 'shared', 0)) / 1e6:.0f}")
-        report("`recount search`, cold", [partial(recount, "search", "a dog on a beach")] * 3)
     print(f"\nMB that the server held after each form, besides mapped files: {', '.join(held)}")
 
 

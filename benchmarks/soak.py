@@ -13,20 +13,21 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import psutil
 
-from benchmarks.visitor import Visitor, credentials
+from benchmarks.visitor import Visitor, visit
 from indexer.concepts import vocabulary
 from tests.command_line import CommandLine
 
 
 def soak(recount: CommandLine, videos: Path, clients: int, minutes: int) -> None:
-    server, site = recount.serve(videos)
-    visitor = partial(Visitor, site, credentials(recount))
+    server, first = visit(recount, videos)
+    visitor = partial(replace, first)
     events = [event["id"] for event in visitor().json("/api/events")]
     names = [concept.name for concept in vocabulary()]
     waits: list[float] = []

@@ -1,50 +1,49 @@
 """A client of a running site, signed in as its admin."""
 
-import http.client
-import json
+import re
 import time
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
-from urllib.parse import urlencode, urlsplit
 
-from tests.command_line import CommandLine
+import requests
 
-SIGN_IN = """
-import json
-from django.test import Client
-from medsite.actions.accounts import make_token
-from medsite.models import User
-admin, client = User.objects.earliest("pk"), Client()
-client.force_login(admin)
-cookie = "; ".join(f"{name}={each.value}" for name, each in client.cookies.items())
-print(json.dumps({"Cookie": cookie, "Authorization": f"Bearer {make_token(admin, 'benchmarks')}"}))
-"""
+from tests.command_line import CommandLine, Process
 
 
-def credentials(recount: CommandLine) -> dict[str, str]:
-    """The headers of a session for pages, and of a token for the API."""
-    return json.loads(recount("shell", "--no-imports", "--command", SIGN_IN).output)
-
-
+@dataclass
 class Visitor:
-    """One connection, kept open as a browser keeps it. Any answer but success raises."""
+    """One connection, kept open as a browser keeps it. `dataclasses.replace` gives another."""
 
-    def __init__(self, site: str, headers: dict[str, str]) -> None:
-        self.connection = http.client.HTTPConnection(urlsplit(site).netloc, timeout=600)
-        self.headers = {**headers, "Content-Type": "application/json"}
+    site: str
+    cookies: dict[str, str]
+    token: str = ""
 
-    def ask(self, method: str, address: str, body: Any = None) -> bytes:
-        self.connection.request(method, address, body and json.dumps(body), self.headers)
-        response = self.connection.getresponse()
-        content = response.read()
-        if response.status >= 300:
-            raise RuntimeError(f"{method} {address}: {response.status} {content[:300]!r}")
-        return content
+    @cached_property
+    def session(self) -> requests.Session:
+        session = requests.Session()
+        session.trust_env = False  # no proxy
+        return session
 
-    def get(self, address: str, **parameters: Any) -> bytes:
-        return self.ask("GET", f"{address}?{urlencode(parameters, doseq=True)}")
+    def ask(self, method: str, address: str, **request: Any) -> requests.Response:
+        """Pages go by the session, and the API by the token. A failure raises, and a redirect is not followed."""
+        if address.startswith("/api/"):
+            request["headers"] = {"Authorization": f"Bearer {self.token}"}
+        else:
+            csrf = next((value for name, value in self.cookies.items() if name.endswith("csrf")), "")
+            request |= {"cookies": self.cookies, "headers": {"X-CSRFToken": csrf}}
+        response = self.session.request(method, self.site + address, allow_redirects=False, **request)
+        if not response.ok or response.headers.get("Location", "").startswith("/sign-in/?"):
+            raise RuntimeError(f"{method} {address}: {response.status_code} {response.text[-600:]!r}")
+        self.session.cookies.clear()
+        self.cookies |= response.cookies.get_dict()
+        return response
+
+    def get(self, address: str, **parameters: Any) -> requests.Response:
+        return self.ask("GET", address, params=parameters)
 
     def json(self, address: str, **parameters: Any) -> Any:
-        return json.loads(self.get(address, **parameters))
+        return self.get(address, **parameters).json()
 
     def retrain(self, event: int) -> None:
         """Returns when the worker has finished."""
@@ -53,3 +52,13 @@ class Visitor:
             if job["state"] == "failed":
                 raise RuntimeError(job["message"])
             time.sleep(0.5)
+
+
+def visit(recount: CommandLine, *arguments: object) -> tuple[Process, Visitor]:
+    """Starts `recount serve`, signs in by the link that it prints, and makes a token."""
+    server, site = recount.serve(*arguments)
+    visitor = Visitor(site, {})
+    visitor.get(server.wait_for(r"/sign-in/\S+/"))
+    page = visitor.ask("POST", "/account/tokens/", data={"name": "benchmarks"}).text
+    (visitor.token,) = re.findall(r"recount_[\w-]+", page)
+    return server, visitor

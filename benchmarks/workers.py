@@ -10,7 +10,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.visitor import Visitor, credentials
+from benchmarks.visitor import visit
 from tests.command_line import ROOT, CommandLine
 from tests.servers import OpenSearch, PostgreSQL, Redis
 
@@ -20,13 +20,13 @@ def seconds_to_index(videos: Path, workers: int, settings: dict[str, str]) -> fl
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         settings = {**settings, "FILES": str(scratch / "files")}
         web = stack.enter_context(CommandLine(scratch / "web", **settings))
-        client = Visitor(web.serve("--no-worker")[1], credentials(web))
+        _, client = visit(web, "--no-worker")
         for core in range(workers):
             program = ["taskset", "--cpu-list", str(core), sys.executable, ROOT / "manage.py"]
             machine = stack.enter_context(CommandLine(scratch / str(core), program, **settings))
             machine.start("worker").wait_for("running")
         start = time.perf_counter()
-        client.ask("POST", "/api/folders", {"path": str(videos)})
+        client.ask("POST", "/api/folders", json={"path": str(videos)})
         while client.json("/api/progress")["waiting"]:
             time.sleep(0.5)
         return time.perf_counter() - start

@@ -6,12 +6,14 @@ import re
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 
 import psutil
 
 ROOT = Path(__file__).parent.parent
+PATIENCE = 400  # seconds
 
 
 class CommandLine:
@@ -31,7 +33,12 @@ class CommandLine:
 
     def __call__(self, *arguments, status=0):
         process = self.start(*arguments)
-        assert process.wait(timeout=400) == status, process.log
+        watchdog = threading.Timer(PATIENCE, process.kill)  # a wait with a timeout polls, and would blur timings
+        watchdog.start()
+        try:
+            assert process.wait() == status, process.log
+        finally:
+            watchdog.cancel()
         assert "Traceback" not in process.log
         return process
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.visitor import credentials
+from benchmarks.visitor import visit
 from tests.command_line import ROOT, CommandLine
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -33,8 +33,8 @@ def test_the_examples_run(page, sample, recount, tmp_path):
     (home / "Videos").symlink_to(sample / "Videos")
     env = recount.env | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     if "$SITE" in page.read_text():
-        env["SITE"] = recount.serve("--no-worker")[1]
-        env["TOKEN"] = credentials(recount)["Authorization"].removeprefix("Bearer ")
+        _, visitor = visit(recount, "--no-worker")
+        env |= {"SITE": visitor.site, "TOKEN": visitor.token}
     for language, code in EXAMPLE.findall(page.read_text()):
         done = subprocess.run([*RUNNERS[language], code], cwd=home, env=env, capture_output=True, text=True)
         assert done.returncode == 0, f"{code}\n{done.stdout}\n{done.stderr}"
