@@ -16,6 +16,8 @@ HEADING = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 SENTENCE_END = re.compile(r"(?<=[.!?;])(?<!e\.g\.)(?<!i\.e\.)\s+|[\u3002\uff01\uff1f]|\n\s*\n")
+# "Making a sandwich" is about the sandwich: people say "make" in every kind of video.
+LIGHT_VERBS = frozenset(content_stems("make made get got take took give gave go goes went put come came use"))
 PASSAGE_WORDS = 40  # the text model reads 64 tokens
 MAX_PASSAGES = 16  # each costs one run of the text model
 SHORT_PASSAGE = 3  # words added to each passage's length, so that one keyword alone does not win
@@ -38,6 +40,12 @@ class EventKit:
     description: str = ""
 
     @cached_property
+    def named(self) -> list[str]:
+        """The stems of the name that say what the event is."""
+        stems = set(content_stems(self.name))
+        return sorted(stems - LIGHT_VERBS or stems)
+
+    @cached_property
     def keywords(self) -> dict[str, float]:
         """The profile where nothing is known of the library."""
         return self.profile([])
@@ -47,7 +55,7 @@ class EventKit:
 
         Until there are many documents, a word's length is the guess at how rare it is: common words are short.
         """
-        counts = Counter(content_stems(HEADING.sub(" ", self.description)))
+        counts = Counter(stem for stem in content_stems(HEADING.sub(" ", self.description)) if stem not in LIGHT_VERBS)
         worded = [stems for stems in documents if stems]
         holding = Counter(stem for stems in worded for stem in stems & counts.keys())
 
@@ -57,7 +65,7 @@ class EventKit:
 
         best = Counter({stem: weight(stem) for stem in counts}).most_common(MAX_KEYWORDS)
         described = {stem: DESCRIPTION_WEIGHT * value / best[0][1] for stem, value in best}
-        return described | dict.fromkeys(content_stems(self.name), 1.0)
+        return described | dict.fromkeys(self.named, 1.0)
 
     @cached_property
     def passages(self) -> list[str]:

@@ -53,7 +53,7 @@ class Topic:
             term: weight
             for term in sorted({*learned, *keywords} & spellings.keys())
             if (weight := max(learned.get(term, 0), 0) + keywords.get(term, 0) / SAID_ONCE)
-            and is_noun_or_verb(spellings[term], term in content_stems(kit.name))
+            and is_noun_or_verb(spellings[term], term in kit.named)
         }
         ranked = [spellings[term] for term in sorted(weights, key=lambda term: -weights[term])]
         return cls(weights, _repairs(kit, ranked), _threshold(weights, positives, negatives))

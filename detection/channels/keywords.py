@@ -11,7 +11,6 @@ from detection.batch import Batch
 from detection.kit import EventKit, stems_in
 from detection.lesson import Lesson
 from indexer.analysis import Analysis
-from indexer.terms import content_stems
 
 WHOLE_NAME = 4.0  # as a z-score: enough for a hit, unless the picture speaks against it
 WHOLE_DESCRIPTION = 2.5
@@ -26,7 +25,7 @@ class KeywordChannel:
 
     @classmethod
     def of(cls, kit: EventKit, library: Iterable[Analysis]) -> Self:
-        return cls(kit.profile(map(stems_in, library)), sorted(set(content_stems(kit.name))))
+        return cls(kit.profile(map(stems_in, library)), kit.named)
 
     @classmethod
     def fit(cls, lesson: Lesson) -> tuple[Self, np.ndarray] | None:

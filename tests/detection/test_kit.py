@@ -39,6 +39,11 @@ def test_the_name_weighs_most_then_repeated_words_and_headings_not_at_all():
     assert not {"the", "definit", "scene", "audio"} & keywords.keys()
 
 
+def test_a_verb_that_everybody_says_is_no_keyword_unless_it_is_the_whole_name():
+    assert EventKit("Making a sandwich", "They take bread and make it.").keywords.keys() == {"sandwich", "bread"}
+    assert EventKit("Giving").keywords == {"give": 1}
+
+
 def test_a_kit_of_any_length_costs_a_bounded_amount_and_its_end_counts():
     filler = " ".join(str(number % 51) for number in range(10_000))
     kit = EventKit("shearing", f"{filler}. Shearing a fleece.")
