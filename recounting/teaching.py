@@ -1,6 +1,23 @@
 """Which unlabelled videos would teach a detector the most."""
 
+from collections.abc import Iterable
+
 import numpy as np
+
+from detection.batch import Batch
+from detection.detector import Detector
+from indexer.analysis import Analysis
+
+
+def looks_of(detector: Detector, analyses: Iterable[Analysis]) -> np.ndarray:
+    """(videos, 768) the frames that a label is about, as a unit vector. A sound file's is 0, and resembles nothing.
+
+    The whole video would not do: two tapes that hold the same scene amid different footage teach the same.
+    """
+    batch = Batch(list(analyses))
+    shares = batch.pooling.shares(batch.vectors @ detector.direction)
+    gists = batch.pooled(np.sum, shares[:, None] * batch.vectors)
+    return np.nan_to_num(gists / np.linalg.norm(gists, axis=1, keepdims=True))
 
 
 def most_instructive(

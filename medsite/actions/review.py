@@ -1,17 +1,16 @@
 """The review queue: the videos whose labels would teach an event's detector the most."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
-from detection.batch import Batch
-from indexer.analysis import Analysis
+from medsite.actions.detectors import learned
 from medsite.actions.recounting import recount_event
 from medsite.analyses import load
 from medsite.models import Event, Video
 from recounting import Recounting
-from recounting.teaching import most_instructive
+from recounting.teaching import looks_of, most_instructive
 
 POOL = 40
 """Candidates on each side of the threshold, and recent labels: enough for variety, and few enough to load at once."""
@@ -37,18 +36,14 @@ def review_queue(event: Event, limit: int = 10, skip: Collection[int] = ()) -> l
     labelled = {label.video for label in event.labels.select_related("video").order_by("-pk")[:POOL]}
     analyses = load([*(score.video for score in pool), *labelled], ["picture"])
     pool = [score for score in pool if score.video_id in analyses]
+    detector = learned(version).detector
     order = most_instructive(
         np.array([score.probability for score in pool]),
         version.threshold,
-        _looks(analyses[score.video_id] for score in pool),
-        _looks(analyses[video.pk] for video in labelled if video.pk in analyses),
+        looks_of(detector, (analyses[score.video_id] for score in pool)),
+        looks_of(detector, (analyses[video.pk] for video in labelled if video.pk in analyses)),
         limit,
     )
     chosen = [pool[n] for n in order]
     recountings = recount_event(event, [score.video for score in chosen])
     return [Question(score.video, score.probability, recountings[score.video_id]) for score in chosen]
-
-
-def _looks(analyses: Iterable[Analysis]) -> np.ndarray:
-    """Each video's mean frame vector at unit length. A sound file's is zero, so it resembles nothing."""
-    return np.nan_to_num(Batch(list(analyses)).mean_vectors)
