@@ -14,3 +14,8 @@ def clock(seconds: float) -> str:
     minutes, second = divmod(int(seconds), 60)
     hours, minute = divmod(minutes, 60)
     return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
+def between(start: float, end: float) -> str:
+    """As 1:05-1:08, with a dash. A span within one second ends at the next, so that it does not look empty."""
+    return f"{clock(start)}\N{EN DASH}{clock(max(end, int(start) + 1))}"

@@ -11,12 +11,13 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
 
-from indexer.names import clock
+from indexer.names import between, clock
 from medsite.actions.search_types import Moment
 from medsite.models import Label, Video
 
 register = template.Library()
 register.filter(clock)
+register.filter(between)
 
 KIND_NAMES = {
     "visual": "Picture",

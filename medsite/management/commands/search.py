@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from indexer.names import clock, readable
+from indexer.names import between, readable
 from indexer.textfile import read_text
 from medsite.actions.events import find_event
 from medsite.actions.search import Page, Request, search
@@ -44,7 +44,7 @@ def describe(query: str, page: Page) -> str:
     lines = [query]
     for hit in page.hits:
         lines.append(f"  {hit.score:.2f}  {hit.video.file or hit.video}")
-        lines += [f"{clock(o.start):>15}-{clock(o.end):8}{o.type:8}{o.text}" for o in hit.recounting.best]
+        lines += [f"        {between(o.start, o.end):17}{o.type:8}{o.text}" for o in hit.recounting.best]
     if not page.hits:
         lines.append("  Nothing matches." + (" --all lists the closest videos." if page.weaker_count else ""))
     return "\n".join(map(harmless, lines))

@@ -7,7 +7,7 @@ from django.core.management import CommandParser
 
 from indexer import terms
 from indexer.analysis import Analysis
-from indexer.names import clock, readable
+from indexer.names import between, clock, readable
 from medsite.actions.finding import VideoFinder
 from medsite.analyses import analysis_of
 from medsite.exports.shapes import video_json
@@ -37,5 +37,5 @@ def describe(analysis: Analysis) -> list[str]:
         f"  length  {clock(analysis.media.duration)}",
         f"  shots   {' '.join(starts) or 'none'}",
         f"  speech  {terms.join([word.text for word in analysis.speech]) or 'none'}",
-        *(f"  text    {clock(phrase.start)}-{clock(phrase.end)}  {phrase.text}" for phrase in analysis.text),
+        *(f"  text    {between(phrase.start, phrase.end)}  {phrase.text}" for phrase in analysis.text),
     ]
