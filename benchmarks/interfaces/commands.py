@@ -54,6 +54,7 @@ def steps(scene: Scene) -> Steps:
     yield command("backup FOLDER", backup := scratch / "backup", repeats=False)
     with CommandLine(scratch / "restored", ELASTICSEARCH_URL=scene.server) as empty:
         yield Step("`restore FOLDER`", partial(empty, "restore", backup), repeats=False)
+        yield Step("`search TEXT`, with no cache", partial(empty, "search", "a dog"), repeats=False)
     for folder in backup, empty.data:
         shutil.rmtree(folder)
     for service in ["worker"], ["serve", "--port", 0]:
