@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from statistics import mean
 
 from indexer.errors import RecountError
+from medsite.actions.events import ground_truth
 from medsite.actions.recounting import recount_event
-from medsite.models import Event, Judgement, Label, User, Video
+from medsite.models import Event, Judgement, User, Video
 from recounting import Recounting
 
 RATINGS = ("fails", "poor", "fair", "good", "excellent")
@@ -37,7 +38,7 @@ def next_trial(event: Event, judge: User) -> Trial | None:
     The review ends when either side runs out, since the rest would give their labels away.
     """
     judged = set(event.judgements.filter(judge=judge).values_list("video", flat=True))
-    truth = _truth(event)
+    truth = ground_truth(event)
     sides = [sorted(video for video in truth.keys() - judged if truth[video] == side) for side in (True, False)]
     if not all(sides):
         return None
@@ -52,7 +53,7 @@ def judge_video(event: Event, video: Video, judge: User, shows_event: bool, seco
         raise RecountError(f"A rating is a whole number from 0 to {len(RATINGS) - 1}, not {rating}.")
     if not 0 <= seconds < math.inf:
         raise RecountError(f"A review cannot take {seconds} seconds.")
-    if video.pk not in _truth(event):
+    if video.pk not in ground_truth(event):
         raise RecountError(f"{video} has no label for {event}, so a judgement of it cannot be checked.")
     answer = {"shows_event": shows_event, "seconds": seconds, "rating": rating}
     Judgement.objects.get_or_create(event=event, video=video, judge=judge, defaults=answer)
@@ -60,7 +61,7 @@ def judge_video(event: Event, video: Video, judge: User, shows_event: bool, seco
 
 def blind_report(event: Event) -> BlindReport | None:
     """The paper's three figures over all judges, against today's labels. None until there is a judgement."""
-    truth = _truth(event)
+    truth = ground_truth(event)
     judgements = [each for each in event.judgements.select_related("video") if each.video_id in truth]
     if not judgements:
         return None
@@ -73,10 +74,3 @@ def blind_report(event: Event) -> BlindReport | None:
         review_share=sum(each.seconds for each in timed) / length if length else 0.0,
         rating=mean(map(float, ratings)) if ratings else None,
     )
-
-
-def _truth(event: Event) -> dict[int, bool]:
-    """Whether each labelled video shows the event. A negative stretch says nothing of the rest of its video."""
-    labels = list(event.labels.values_list("video", "kind", "start"))
-    negatives = {video: False for video, _, start in labels if start is None}
-    return negatives | {video: True for video, kind, _ in labels if kind == Label.Kind.POSITIVE}

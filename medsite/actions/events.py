@@ -84,6 +84,13 @@ def unlabel(event: Event, video: Video, start: float | None = None, end: float |
     event.labels.filter(video=video, start=start, end=end).delete()
 
 
+def ground_truth(event: Event) -> dict[int, bool]:
+    """Whether each labelled video shows the event. A negative stretch says nothing of the rest of its video."""
+    labels = list(event.labels.values_list("video", "kind", "start"))
+    negatives = {video: False for video, _, start in labels if start is None}
+    return negatives | {video: True for video, kind, _ in labels if kind == Label.Kind.POSITIVE}
+
+
 @transaction.atomic
 def save_search(name: str, right: Iterable[Video], wrong: Iterable[Video], query: str = "") -> Event:
     """Keep a search as an event: its words describe it, and its marks are its first labels.

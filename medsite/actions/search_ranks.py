@@ -15,6 +15,7 @@ from indexer.analysis import Analysis
 from indexer.batches import batches
 from indexer.errors import RecountError
 from medsite import analyses
+from medsite.actions.events import ground_truth
 from medsite.actions.recounting import RECOUNTED, recount_event
 from medsite.actions.search_types import KINDS, Request
 from medsite.models import Event, Score, Video
@@ -100,7 +101,7 @@ class QueryRanks(Ranks):
 
 
 class EventRanks(Ranks):
-    """By the stored scores of an event's detector."""
+    """By the stored scores of an event's detector. Whether a labelled video is a hit is for its label to say."""
 
     channels = RECOUNTED
 
@@ -120,7 +121,9 @@ class EventRanks(Ranks):
             places = places[: (scores[places] >= threshold).sum() + _depth(request)]
             places = self._with_evidence(index, places, request) if request.kinds else places
         scores = _marked(index, request, places, scores[places])
-        super().__init__(index, request, places, scores, scores >= threshold)
+        truth, ids = ground_truth(event), index.ids[places].tolist()
+        strong = [truth.get(pk, is_hit) for pk, is_hit in zip(ids, (scores >= threshold).tolist(), strict=True)]
+        super().__init__(index, request, places, scores, np.array(strong, bool))
 
     def recount(self, rows: Sequence[int], videos: Sequence[Video], loaded: Mapping[int, Analysis]) -> list[Recounting]:
         recountings = recount_event(self.event, videos, loaded)

@@ -35,3 +35,18 @@ def test_a_trained_event_is_ranked_by_its_scores(videos, add, footage):
     assert found(event=event, lengths=(5, None)) == found(event=event, kinds=("speech",)) == []
     assert found(event=event, right=(unscored.pk,)) == ["unscored", "a", "b"]
     assert found(event=event, wrong=(videos["b"].pk,)) == ["a"]
+
+
+def test_a_label_says_whether_its_video_is_a_hit_but_never_changes_the_full_ranking(videos):
+    event = events.add_event("A dog")
+    training.renew_detector(event.pk, lambda share, step: None)
+    event.refresh_from_db()
+    for name, probability in {"a": 0.9, "b": 0.8, "c": 0.7, "d": 0.1}.items():
+        Score.objects.filter(video=videos[name]).update(probability=probability)
+    events.label(event, videos["a"], "near-miss")
+    events.label(event, videos["b"], "negative", 0, 1)  # a stretch says nothing of the rest
+    events.label(event, videos["d"], "positive")
+
+    assert found(event=event) == ["b", "c", "d"]
+    assert found(event=event, weaker=True) == ["b", "c", "d", "a"]
+    assert found(event=event, everything=True) == ["a", "b", "c", "d"]
