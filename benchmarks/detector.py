@@ -11,8 +11,6 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
-
 from benchmarks.timing import seconds
 from detection.detector import probabilities
 from detection.examples import Example
@@ -20,7 +18,6 @@ from detection.fisher import Codebook
 from detection.kit import EventKit
 from detection.training import train
 from indexer.analysis import Analysis
-from indexer.concepts import concept_vectors
 from tests.analyses import Footage
 
 EVENT = "a birthday cake"
@@ -59,8 +56,6 @@ def main() -> None:
     for size in sizes:
         row(f"Scoring {size:,} videos", partial(probabilities, [detector], (positives + others) * (size // 1000)))
     row("Scoring 1,000 videos for 100 events", lambda: probabilities([detector] * 100, positives + others))
-    frames = np.concatenate([each.picture.vectors for each in positives + others], dtype=np.float32)
-    row("Floor: the product of 1,000 videos' frames with the concepts", lambda: frames @ concept_vectors().T)
     with tempfile.TemporaryDirectory() as cache:
         fit = partial(
             subprocess.check_call, [sys.executable, "-c", FIRST_FIT], env=os.environ | {"NUMBA_CACHE_DIR": cache}

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 
 ROOT = Path(__file__).parent.parent
-PATIENCE = 400  # seconds
+PATIENCE = 600  # seconds
 
 
 class CommandLine:

@@ -36,7 +36,8 @@ def steps(scene: Scene) -> Steps:
 
 def _learning(store: Store, keys: list[str], tape: Analysis) -> Steps:
     kit, library = EventKit(EVENT), list(store.get(keys).values())
-    shown = store.get(store.find_concepts([EVENT, "kitchen"], EXAMPLES))
+    best = train(kit, []).probabilities(library[:MOST_SEQUENCES]).argsort()[-EXAMPLES:]
+    shown = {library[row].fingerprint: library[row] for row in best}
     examples = [Example(each, "positive") for each in shown.values()]
     detector = train(kit, examples, library[:100])
     yield Step("`train`, the library as background", partial(train, kit, examples, library))
