@@ -32,7 +32,7 @@ parser.add_argument("--plain-stack", default="", metavar="COMMAND", help="the pe
 parser.add_argument("--pyhcrf", metavar="PYTHON", help="the peer for benchmarks.hcrf, which is left out without it")
 options = parser.parse_args()
 
-print(f"# Timings\n\nOne run of `python -m benchmarks` on {CORES} cores.", end=" ")
+print(f"# Timings\n\nFrom `python -m benchmarks`, on {CORES} cores. Each table is one run.", end=" ")
 print("[Benchmarks](../docs/benchmarks.md) has the machine and the methods.")
 heading("Indexing")
 run("indexing", "--peer", options.plain_stack)

@@ -8,6 +8,7 @@ import pytest
 from django.urls import resolve
 
 from benchmarks.interfaces import time_library
+from benchmarks.visitor import visit
 from indexer.store import open_store
 from tests.analyses import Footage
 from tests.command_line import ROOT
@@ -25,6 +26,7 @@ def table(recount, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "benchmarks.large_library", real, "70"], env=recount.env, cwd=ROOT, check=True
     )
+    visit(recount, "--no-worker")[0].kill()  # as `benchmarks.search` does first, which leaves a token
     return time_library(recount.data, runs=1)
 
 

@@ -1,6 +1,6 @@
 """Every address of the site. The library has had no events, notes or people, so the first of each has the id 1."""
 
-from urllib.parse import urlencode
+import re
 
 from benchmarks.interfaces.scene import EVENT, Scene, Step, Steps
 from benchmarks.visitor import visit
@@ -49,7 +49,7 @@ def _annotating(scene: Scene) -> Steps:
     yield post("/corrections/1/undo/")
     yield post("/results/mark/?event=1", video=scene.tape_id, mark="wrong", label_for=1, shown=20)
     yield scene.call("POST /results/picture/", files={"file": picture})
-    yield post(f"/results/save/?{urlencode({'q': 'dog', 'right': 1})}", name="saved")
+    yield post("/results/save/?q=dog&right=1", name="saved")
     yield post("/events/add/", name="added")
     yield post("/events/{new_event}/delete/")
     yield post("/events/1/edit/", name=EVENT, kit="pots and pans")
@@ -64,9 +64,10 @@ def _annotating(scene: Scene) -> Steps:
 
 def _managing(scene: Scene) -> Steps:
     def post(address: str, **fields: object) -> Step:
-        return scene.call(f"POST {address}", {"file": file}, data=fields)
+        return scene.call(f"POST {address}", {"file": file, "token": token + 1}, data=fields)
 
     file = scene.visitor.json("/api/files", offset=scene.tape_id - 1, limit=1)["items"][0]["id"]
+    token = max(map(int, re.findall(r"/tokens/(\d+)/", scene.visitor.get("/account/").text)))
     upload = write_video(scene.scratch / "upload.mp4", "moon").read_bytes()
     yield post("/events/1/retrain/")
     yield post("/events/retrain/")
@@ -81,5 +82,5 @@ def _managing(scene: Scene) -> Steps:
     yield post("/people/2/link/")
     yield post("/people/2/remove/")
     yield post("/account/tokens/", name="second")
-    yield post("/account/tokens/2/revoke/")
+    yield post("/account/tokens/{token}/revoke/")
     yield post("/sign-out/")
