@@ -1,8 +1,8 @@
 """The event's frames: what the examples add to the name, learned from the labels of whole clips.
 
 This is logistic regression on each frame's vector and concept scores. A clip's log odds are a soft maximum of its
-frames', so the model finds for itself which frames of a positive matter. Its prior is the name, which is why a single
-example already helps, and why a name that the examples contradict soon counts for nothing.
+frames', so the model finds for itself which frames of a positive matter. Its prior is the name, so a few
+examples are enough, and a name that the examples contradict soon counts for nothing.
 """
 
 from dataclasses import dataclass
